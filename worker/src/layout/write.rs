@@ -78,7 +78,10 @@ impl<'a> Writer<'a> {
             let start = words.len();
             for line in row {
                 let first = words.len();
-                words.extend(text.words_of(line).iter().filter(|word| keeps_leaders || !word.is_leader));
+                words.extend_from_slice(text.words_of(line));
+                if !keeps_leaders {
+                    words.extract_if(first.., |word| word.is_leader).for_each(drop);
+                }
                 words[first..].iter_mut().take(1).for_each(|word| word.is_spaced = true);
             }
             if self.has_leftwards {

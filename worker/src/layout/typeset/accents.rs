@@ -34,11 +34,15 @@ pub fn is_accent(character: char) -> bool {
     !character.is_ascii_alphanumeric() && combining(character).is_some()
 }
 
+pub fn has_any(letters: &[Letter]) -> bool {
+    letters.iter().any(|letter| is_accent(letter.first))
+}
+
 /// Folds each accent of `strand` into its letter, whose composed characters are added to `text`.
 pub fn compose(strand: &mut Vec<Letter>, text: &mut String) {
     /// Even Hebrew with cantillation stacks fewer bytes than this on one letter.
     const LONGEST: u32 = 24;
-    if !strand.iter().any(|letter| is_accent(letter.first)) {
+    if !has_any(strand) {
         return;
     }
     let mut kept: usize = 0;

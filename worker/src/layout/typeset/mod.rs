@@ -35,16 +35,22 @@ pub fn layers(page: &mut Page) -> (Text, Vec<Layer>) {
     };
     let layer_of = |run: &letters::Run| (run.is_concealed, run.angle);
     runs.sort_by(|a, b| layer_of(a).cmp(&layer_of(b)).then(a.left.total_cmp(&b.left)));
-    let (mut compositor, mut strand, mut layers) = (Compositor::default(), Vec::new(), Vec::new());
+    let (mut compositor, mut gathered, mut layers) = (Compositor::default(), Vec::new(), Vec::new());
     for runs in runs.chunk_by(|a, b| layer_of(a) == layer_of(b)) {
         let (is_concealed, angle) = layer_of(&runs[0]);
         let decorations = Decorations::new(page, angle);
         let mut lines = Vec::with_capacity(runs.len());
         for runs in strands::number(runs, &letters).chunk_by(|a, b| a.0 == b.0) {
-            strands::gather(runs, &letters, &mut strand);
-            accents::compose(&mut strand, &mut source);
+            let strand = match runs {
+                [(_, only)] if !accents::has_any(&letters[only.letters.clone()]) => &letters[only.letters.clone()],
+                _ => {
+                    strands::gather(runs, &letters, &mut gathered);
+                    accents::compose(&mut gathered, &mut source);
+                    &gathered
+                }
+            };
             let first_word = text.words.len();
-            compositor.set_words(&strand, &source, &decorations, &mut text);
+            compositor.set_words(strand, &source, &decorations, &mut text);
             let longest = runs.iter().max_by_key(|(_, run)| run.letters.len());
             let order = longest.map_or(0, |(_, run)| run.letters.start as u32);
             words::set_lines(&text, first_word..text.words.len(), order, &mut lines);

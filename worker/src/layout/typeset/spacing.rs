@@ -27,15 +27,22 @@ pub fn measure(strand: &[Letter], gaps: &mut Vec<Gap>) {
     let Some(mut last) = strand.first() else { return };
     let mut right = last.right;
     gaps.push(Gap { width: f32::INFINITY, parts_words: true });
-    for letter in &strand[1..] {
+    let (mut was_apart, mut may_be_tracked) = (false, false);
+    gaps.extend(strand[1..].iter().map(|letter| {
         let width = (letter.left - right) / letter.size.max(last.size);
         let least = if is_unspaced(letter.first) && is_unspaced(last.first) { IDEOGRAPH_GAP } else { WORD_GAP };
         // Stepping far back on the same baseline starts another text that is printed over this one.
         let restarts =
             letter.left < last.left - letter.size && (letter.baseline - last.baseline).abs() < 0.2 * last.size;
-        gaps.push(Gap { width, parts_words: letter.follows_blank || width > least || restarts });
         right = if restarts { letter.right } else { right.max(letter.right) };
-        last = letter;
+        // Words end at random, so a branch on any of these would often be mispredicted.
+        let is_apart = !((width < TRACKING.start) | letter.follows_blank);
+        may_be_tracked |= is_apart & was_apart;
+        (last, was_apart) = (letter, is_apart);
+        Gap { width, parts_words: letter.follows_blank | (width > least) | restarts }
+    }));
+    if !may_be_tracked {
+        return;
     }
     let mut start = 0;
     for end in 1..=strand.len() {

@@ -114,13 +114,16 @@ impl Interpreter<'_, '_> {
                     Meaning::Unknown => self.canvas.has_unknown_glyphs = true,
                 }
                 self.mute_glyphs = 0;
-                let mut glyph = Glyph { text: Span { start, end: page.text.len() as u32 }, x, y, advance, ..model };
+                // It is judged where it lies, since copying a glyph that was just changed stalls the processor.
+                let text = Span { start, end: page.text.len() as u32 };
+                let glyph = page.glyphs.push_mut(Glyph { text, x, y, advance, ..model });
                 let is_within = clip.left <= x && x < clip.right && clip.top < y && y <= clip.bottom;
-                let is_clipped = !(is_clip_open && (is_within || reaches_into(clip, &glyph)));
+                let is_clipped = !(is_clip_open && (is_within || reaches_into(clip, glyph)));
                 // A font's glyphs can be many ems wide, and then its size says little.
                 let is_speck = is_tiny && (advance < 2.0 * tiny || size < 0.1 * tiny);
-                glyph.traits = traits.with(Traits::CONCEALED, mark.is_off || is_clipped || is_speck);
-                page.glyphs.push(if glyph.is_concealed() { placeable(glyph) } else { glyph });
+                if mark.is_off || is_clipped || is_speck {
+                    conceal(glyph);
+                }
             }
         }
         let along = f64::from(along);
@@ -139,10 +142,11 @@ fn angle([x, y]: [f32; 2]) -> u16 {
 
 /// Layout passes over glyphs without a size or a place, and concealed ones must reach it to be reported.
 #[cold]
-fn placeable(glyph: Glyph) -> Glyph {
+fn conceal(glyph: &mut Glyph) {
     let near = |value: f32| if value.is_nan() { 0.0 } else { value.clamp(-FARTHEST, FARTHEST) };
     let (size, advance) = (near(glyph.size).max(SMALLEST), near(glyph.advance));
-    Glyph { x: near(glyph.x), y: near(glyph.y), size, advance, ..glyph }
+    let traits = glyph.traits.with(Traits::CONCEALED, true);
+    *glyph = Glyph { x: near(glyph.x), y: near(glyph.y), size, advance, traits, ..*glyph };
 }
 
 /// Gives the width of a glyph without characters to the glyph that it follows, so that no gap parts their word.

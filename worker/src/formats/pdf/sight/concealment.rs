@@ -20,6 +20,9 @@ const TALLEST_OUTLINE: f32 = 2.0;
 const MOST_SYMBOLS: usize = 256;
 /// With more colours of boxes than this, it is quicker to look at each glyph than to compare its ink with them all.
 const MOST_GROUNDS: usize = 32;
+/// The same goes for comparing a line with more covers than this, in all and for each of its glyphs.
+const MOST_COVERS: usize = 256;
+const COVERS_PER_GLYPH: usize = 8;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Sight {
@@ -32,7 +35,7 @@ enum Sight {
 struct Judge<'a> {
     canvas: &'a Canvas,
     is_scan: bool,
-    covers: Grid<'a>,
+    covers: OnceCell<Grid<'a>>,
     /// Every paint. Plain dark text never needs it.
     all: OnceCell<Grid<'a>>,
     symbols: OnceCell<Vec<(Color, Bounds)>>,
@@ -40,29 +43,31 @@ struct Judge<'a> {
 
 /// Marks concealed glyphs, and says whether the page has a text layer. `is_scan` if pictures fill the page.
 pub fn mark(canvas: &mut Canvas, is_scan: bool) -> bool {
-    let is_cover = |paint: &Paint| paint.is_cover && paint.bounds.width().min(paint.bounds.height()) > THINNEST_COVER;
-    let covers = Grid::new(&canvas.paints, canvas.bounds(), is_cover);
-    let top_cover = canvas.paints.iter().rposition(is_cover);
-    let colors = canvas.paints.iter().filter(|paint| is_cover(paint)).filter_map(|paint| paint.color);
-    let grounds: FxHashSet<Color> = colors.chain([PAPER]).collect();
-    let is_beyond_doubt = |run: &Run| {
-        top_cover.is_none_or(|top| top < run.depth)
-            && !matches!(run.ink, Ink::None | Ink::Stencil)
-            && grounds.len() <= MOST_GROUNDS
-            && !grounds.iter().any(|ground| melts_into(run.ink, *ground))
-    };
-    let judge = Judge { canvas, is_scan, covers, all: OnceCell::new(), symbols: OnceCell::new() };
+    let covers: Vec<_> = canvas.paints.iter().enumerate().filter(|(_, paint)| is_cover(paint)).collect();
+    let grounds: FxHashSet<Color> = covers.iter().filter_map(|(_, cover)| cover.color).collect();
+    let judge = Judge { canvas, is_scan, covers: OnceCell::new(), all: OnceCell::new(), symbols: OnceCell::new() };
     let (mut concealed, mut has_layer) = (Vec::new(), false);
+    // Nearly all text is cleared a run or a line at a time.
     for (run, range) in spans(&canvas.runs, canvas.page.glyphs.len()) {
-        if is_beyond_doubt(run) {
+        let shows_on_paper = !matches!(run.ink, Ink::None | Ink::Stencil) && !melts_into(run.ink, PAPER);
+        let is_on_top = covers.last().is_none_or(|(top, _)| *top < run.depth);
+        let shows_on_all = || grounds.len() <= MOST_GROUNDS && !grounds.iter().any(|it| melts_into(run.ink, *it));
+        if shows_on_paper && is_on_top && shows_on_all() {
             continue;
         }
-        for (index, glyph) in range.clone().zip(&canvas.page.glyphs[range]) {
-            match judge.sight(glyph, run) {
-                Sight::Visible => {}
-                _ if glyph.is_concealed() => {}
-                Sight::Layer => has_layer |= !is_blank(&canvas.page, glyph),
-                Sight::Concealed => concealed.push(index),
+        let mut next = range.start;
+        for line in canvas.page.glyphs[range].chunk_by(are_in_line) {
+            next += line.len();
+            if shows_on_paper && is_clear_of(&covers, line, run) {
+                continue;
+            }
+            for (index, glyph) in (next - line.len()..).zip(line) {
+                match judge.sight(glyph, run) {
+                    Sight::Visible => {}
+                    _ if glyph.is_concealed() => {}
+                    Sight::Layer => has_layer |= !is_blank(&canvas.page, glyph),
+                    Sight::Concealed => concealed.push(index),
+                }
             }
         }
     }
@@ -77,10 +82,34 @@ pub fn is_blank(page: &Page, glyph: &Glyph) -> bool {
     page.characters(glyph) == " "
 }
 
+fn is_cover(paint: &Paint) -> bool {
+    paint.is_cover && paint.bounds.width().min(paint.bounds.height()) > THINNEST_COVER
+}
+
+/// Whether two glyphs are level, with their cores at the same heights.
+fn are_in_line(a: &Glyph, b: &Glyph) -> bool {
+    (a.y, a.size, a.traits) == (b.y, b.size, b.traits) && (a.angle, b.angle) == (0, 0)
+}
+
+/// Whether it is quick to see that no cover lies over any of `line`, nor under it in the colour of its ink.
+fn is_clear_of(covers: &[(usize, &Paint)], line: &[Glyph], run: &Run) -> bool {
+    let height = core(&line[0]);
+    let may_hide = |&(index, cover): &(usize, &Paint)| {
+        let Bounds { left, top, right, bottom } = cover.bounds;
+        (top <= height.top && height.bottom <= bottom)
+            && (index >= run.depth || cover.color.is_some_and(|color| melts_into(run.ink, color)))
+            && line.iter().any(|glyph| left <= glyph.x + glyph.advance && glyph.x <= right)
+    };
+    line[0].angle == 0 && covers.len() <= MOST_COVERS.min(COVERS_PER_GLYPH * line.len()) && !covers.iter().any(may_hide)
+}
+
 fn melts_into(ink: Ink, ground: Color) -> bool {
     let Ink::Plain(color, opacity) = ink else { return false };
-    let mix = |own: u8, under: u8| (f32::from(under) + (f32::from(own) - f32::from(under)) * opacity.min(1.0)) as u8;
-    Rgb([0, 1, 2].map(|channel| mix(color[channel], ground[channel]))).vanishes_on(Rgb(ground))
+    let mix = |channel: usize| {
+        let (own, under) = (f32::from(color[channel]), f32::from(ground[channel]));
+        (under + (own - under) * opacity.min(1.0)) as u8
+    };
+    Rgb([mix(0), mix(1), mix(2)]).vanishes_on(Rgb(ground))
 }
 
 /// The part of a glyph without which it cannot be read.
@@ -92,7 +121,8 @@ impl<'a> Judge<'a> {
     #[inline]
     fn sight(&self, glyph: &Glyph, run: &Run) -> Sight {
         let core = core(glyph);
-        let cover = self.covers.near(core).and_then(|mut near| near.find(|(_, paint)| paint.bounds.encloses(core)));
+        let covers = self.covers.get_or_init(|| Grid::new(&self.canvas.paints, self.canvas.bounds(), is_cover));
+        let cover = covers.near(core).and_then(|mut near| near.find(|(_, paint)| paint.bounds.encloses(core)));
         match (cover, run.ink) {
             (_, Ink::Stencil) if self.touches(core, run.depth, |_| true) => Sight::Visible,
             (Some((index, cover)), _) if index >= run.depth && !cover.is_picture => self.unseen(glyph, index + 1),

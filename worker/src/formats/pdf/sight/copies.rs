@@ -2,22 +2,32 @@
 //!
 //! Shadows, and text that is painted out and drawn again, leave such copies.
 
-use rustc_hash::FxHashSet;
+use std::hash::BuildHasher;
+
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::concealment::is_blank;
 use crate::layout::page::{Glyph, Page};
 
 /// A copy lies in the same square of this many points as its original, or in the next.
 const SQUARE: f32 = 2.0;
-/// Rows and columns of squares repeat after this many.
-const LANES: usize = 1024;
+/// Enough that a few hundred concealed glyphs seldom share a slot with a visible one by chance.
+const SLOTS: usize = 1 << 15;
 
 fn square(glyph: &Glyph) -> [u16; 2] {
-    [glyph.x, glyph.y].map(|place| (place / SQUARE) as i32 as u16)
+    [(glyph.x / SQUARE) as i32 as u16, (glyph.y / SQUARE) as i32 as u16]
 }
 
-fn around(lane: u16) -> [u16; 3] {
-    [lane, lane.wrapping_sub(1), lane.wrapping_add(1)]
+/// A glyph's square and the eight that touch it.
+fn around(glyph: &Glyph) -> impl Iterator<Item = [u16; 2]> {
+    let [column, row] = square(glyph);
+    (0..9).map(move |index| [column.wrapping_add_signed(index % 3 - 1), row.wrapping_add_signed(index / 3 - 1)])
+}
+
+/// Equal for glyphs that start alike and lie in one square.
+fn slot(page: &Page, glyph: &Glyph, [column, row]: [u16; 2]) -> usize {
+    let initial = page.text.as_bytes()[glyph.text.range()].first().copied().unwrap_or_default();
+    FxBuildHasher.hash_one(u64::from(initial) << 32 | u64::from(column) << 16 | u64::from(row)) as usize % SLOTS
 }
 
 pub fn remove(page: &mut Page) {
@@ -27,24 +37,15 @@ pub fn remove(page: &mut Page) {
     }
     // A letter here and there meets its like by chance, so a stretch goes only as a whole.
     let same_stretch = |a: &Glyph, b: &Glyph| a.is_concealed() == b.is_concealed() && (a.y - b.y).abs() <= a.size / 2.0;
-    // Most concealed text lies apart from the rest, which then need not be looked at.
-    let mut is_near = [[false; LANES]; 2];
+    // Few visible glyphs have their like concealed nearby, and the rest need not be filed.
+    let mut is_wanted = vec![false; SLOTS];
     for glyph in concealed {
-        for (lanes, own) in is_near.iter_mut().zip(square(glyph)) {
-            around(own).into_iter().for_each(|lane| lanes[usize::from(lane) % LANES] = true);
-        }
+        around(glyph).for_each(|near| is_wanted[slot(page, glyph, near)] = true);
     }
-    let may_be_original = |glyph: &&Glyph| {
-        !glyph.is_concealed() && is_near.iter().zip(square(glyph)).all(|(lanes, own)| lanes[usize::from(own) % LANES])
-    };
+    let may_be_original = |glyph: &&Glyph| !glyph.is_concealed() && is_wanted[slot(page, glyph, square(glyph))];
     let originals: FxHashSet<_> =
         page.glyphs.iter().filter(may_be_original).map(|glyph| (page.characters(glyph), square(glyph))).collect();
-    let is_copy = |glyph: &Glyph| {
-        let [columns, rows] = square(glyph).map(around);
-        columns
-            .iter()
-            .any(|column| rows.iter().any(|row| originals.contains(&(page.characters(glyph), [*column, *row]))))
-    };
+    let is_copy = |glyph: &Glyph| around(glyph).any(|near| originals.contains(&(page.characters(glyph), near)));
     let is_repeated = |stretch: &[Glyph]| {
         let mut inked = stretch.iter().filter(|glyph| !is_blank(page, glyph)).peekable();
         stretch[0].is_concealed() && inked.peek().is_some() && inked.all(is_copy)
