@@ -22,7 +22,7 @@ pub use limitation::{Limitation, LimitationCode};
 pub use order::{Order, Violation};
 pub use picture::{Framing, Location, Picture};
 pub use request::{Layers, NameHint, Ocr, ParseLimits, ParseOptions, Probe, Request, SectionRange, Setup, Task, Trial};
-pub use text::{is_clean, is_clean_line};
+pub use text::{find_rare, is_clean, is_clean_line};
 
 /// Both sides must have the same one. It changes with any change to a frame's bytes.
 pub const VERSION: u32 = 1;

@@ -114,13 +114,13 @@ impl Recording {
             {
                 return Err(Error::from_failure(Failure::OutOfRange { section_count: document.section_count }, limits));
             }
-            let mut flow = consumer.take(frame)?;
+            let mut flow = consumer.take(&frame)?;
             let end = self.others.get(index + 1).map_or(self.blocks.len(), |next| next.blocks_before);
             let mut blocks = &self.blocks[other.blocks_before..end];
             while flow == Continue(()) {
                 blocks = &blocks[consumer.skip(blocks.len().try_into().unwrap_or(u32::MAX)) as usize..];
                 let Some(&start) = blocks.split_off_first() else { break };
-                flow = consumer.take(self.frame_at(start)?)?;
+                flow = consumer.take(&self.frame_at(start)?)?;
             }
             if flow == Break(()) {
                 break;

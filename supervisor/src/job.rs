@@ -90,9 +90,9 @@ pub struct Run<'a> {
 }
 
 /// What a stream of frames is for.
-#[expect(clippy::large_enum_variant, reason = "nearly every step is a frame, and a box would cost each an allocation")]
+#[derive(Clone, Copy)]
 pub enum Step<'f> {
-    Frame(Frame, &'f [u8]),
+    Frame(&'f Frame, &'f [u8]),
     Pause,
 }
 
@@ -229,7 +229,7 @@ impl<'a> Run<'a> {
         }
         let mut recorder = (entry.is_none() && request.sections == SectionRange::ALL).then(|| cache.recorder());
         let outcome = self.stream(request, upload, |step| {
-            if let (Some(recorder), Step::Frame(frame, bytes)) = (&mut recorder, &step) {
+            if let (Some(recorder), Step::Frame(frame, bytes)) = (&mut recorder, step) {
                 recorder.record(frame, bytes);
             }
             consume(consumer, step)
@@ -246,7 +246,7 @@ impl<'a> Run<'a> {
         self.watch.deadline -= self.job.limits.wall_clock() / 2;
         let mut recorder = cache.recorder();
         let outcome = self.stream(&Request { sections: SectionRange::ALL, ..request.clone() }, upload, |step| {
-            let is_full = matches!(&step, Step::Frame(frame, bytes) if !recorder.record(frame, bytes));
+            let is_full = matches!(step, Step::Frame(frame, bytes) if !recorder.record(frame, bytes));
             Ok(if is_full { Break(()) } else { Continue(()) })
         });
         self.watch.deadline = deadline;
@@ -269,7 +269,7 @@ impl<'a> Run<'a> {
         let (mut attachment, mut hint, limits) = (Vec::new(), NameHint::None, self.watch.limits);
         self.stream(&request, mail, |step| {
             match step {
-                Step::Frame(Frame::Attachment(own), _) => hint = own,
+                Step::Frame(Frame::Attachment(own), _) => hint = *own,
                 Step::Frame(Frame::Bytes(bytes), _) => attachment.extend(bytes),
                 _ => {}
             }
@@ -293,18 +293,19 @@ impl<'a> Run<'a> {
             ready.parser_version.extend(models.map(|models| format!("+ocr.{}", models.fingerprint)));
             let (ready, mut bytes, mut section_count) = (Frame::Ready(ready), Vec::new(), 0);
             codec::encode(&ready, &mut bytes);
-            let mut flow = take(Step::Frame(ready, &bytes))?;
+            let mut flow = take(Step::Frame(&ready, &bytes))?;
             worker.send(request, upload.bytes.clone());
             models.into_iter().flat_map(|models| &models.parts).for_each(|part| worker.send_more(part.clone()));
             let mut order = Order::new(request);
             while flow.is_continue() && !order.has_ended() {
-                let Some((frame, bytes)) = worker.buffered_frame()? else {
+                // A frame is large enough that moving it out of the answer would show in a profile.
+                let Some((ref frame, bytes)) = worker.buffered_frame()? else {
                     flow = take(Step::Pause)?;
                     worker.receive(&watch)?;
                     continue;
                 };
-                order.check(&frame)?;
-                match &frame {
+                order.check(frame)?;
+                match frame {
                     Frame::Failure(failure) => return Err(Error::from_failure(*failure, watch.limits)),
                     Frame::Document(document) => {
                         (*format, section_count) = (Some(document.format), document.section_count)

@@ -102,7 +102,7 @@ pub struct View {
 /// Takes a worker's frames, from `Ready` on, once they are checked.
 pub trait Consumer {
     /// Breaks when it has all that it needs.
-    fn take(&mut self, frame: Frame) -> Result<ControlFlow<()>>;
+    fn take(&mut self, frame: &Frame) -> Result<ControlFlow<()>>;
 
     /// Passes over as many of the next `available` blocks as it has no use for, and gives their number.
     fn skip(&mut self, available: u32) -> u32;

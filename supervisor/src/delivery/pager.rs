@@ -198,35 +198,35 @@ impl<'a> Pager<'a> {
 }
 
 impl Consumer for Pager<'_> {
-    fn take(&mut self, frame: Frame) -> Result<ControlFlow<()>> {
-        if let Frame::Block(block) = &frame {
+    fn take(&mut self, frame: &Frame) -> Result<ControlFlow<()>> {
+        if let Frame::Block(block) = frame {
             return self.block(block);
         }
         // A piece that is full of sections without text looks on, to learn whether the document has any.
         let is_looking_on = self.next_cursor.is_some();
-        if let (Frame::SectionEnd(status), false) = (&frame, is_looking_on) {
+        if let (Frame::SectionEnd(status), false) = (frame, is_looking_on) {
             self.show_section(Some(*status), Anchor::Section);
         }
-        self.walk.observe(&frame)?;
-        if matches!(&frame, Frame::Section(section) if self.images.covers(section.kind, section.status)) {
+        self.walk.observe(frame)?;
+        if matches!(frame, Frame::Section(section) if self.images.covers(section.kind, section.status)) {
             self.walk.do_without_text();
         }
         match frame {
             Frame::End if self.needs_text => return self.walk.require_text().map(Break),
             Frame::End => return Ok(Break(())),
             _ if is_looking_on => {}
-            Frame::Outline(entry) => self.render.outline(&entry, &mut self.body),
+            Frame::Outline(entry) => self.render.outline(entry, &mut self.body),
             Frame::Section(_) if self.left.sections == 0 || self.left.images == 0 => {
                 self.next_cursor = self.walk.cursor(Spot { block: 0, offset: 0 }, false);
                 if self.walk.has_text() || !self.walk.covers_all() {
                     return Ok(Break(()));
                 }
             }
-            Frame::Limitation(limitation) => match (self.walk.section(), &self.shown) {
+            &Frame::Limitation(limitation) => match (self.walk.section(), &self.shown) {
                 (Some(_), None) => self.waiting.push(limitation),
                 (_, shown) => self.walk.notes.add(limitation, shown.as_ref().map(|section| section.number)),
             },
-            Frame::SectionEnd(status) => {
+            &Frame::SectionEnd(status) => {
                 if status.is_loss() {
                     self.walk.notes.add_loss();
                 }

@@ -192,15 +192,15 @@ fn context(text: &str, found: Range<usize>) -> Range<usize> {
 }
 
 impl Consumer for Search<'_> {
-    fn take(&mut self, frame: Frame) -> Result<ControlFlow<()>> {
-        self.walk.observe(&frame)?;
+    fn take(&mut self, frame: &Frame) -> Result<ControlFlow<()>> {
+        self.walk.observe(frame)?;
         match frame {
-            Frame::Block(block) => return self.block(&block),
+            Frame::Block(block) => return self.block(block),
             Frame::End => return self.walk.require_text().map(Break),
             Frame::Section(section) => self.last_section = section.number,
             Frame::Limitation(limitation) => {
                 let section = self.walk.section().map(|section| section.number);
-                self.walk.notes.add(limitation, section);
+                self.walk.notes.add(*limitation, section);
             }
             Frame::SectionEnd(status) if status.is_loss() => self.walk.notes.add_loss(),
             _ => {}

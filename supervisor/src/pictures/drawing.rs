@@ -85,11 +85,11 @@ impl Run<'_> {
         let (mut document, mut picture, mut pixels, mut limitations) = (None, None, Vec::new(), Vec::new());
         self.stream(&request, upload, |step| {
             match step {
-                Step::Frame(Frame::Document(it), _) => document = Some(it),
-                Step::Frame(Frame::Limitation(it), _) => limitations.push(it),
+                Step::Frame(Frame::Document(it), _) => document = Some(it.clone()),
+                Step::Frame(Frame::Limitation(it), _) => limitations.push(*it),
                 Step::Frame(Frame::Picture(it), _) => {
                     pixels.reserve_exact(it.width as usize * it.height as usize * if it.is_gray { 1 } else { 3 });
-                    picture = Some(it);
+                    picture = Some(*it);
                 }
                 Step::Frame(Frame::Bytes(bytes), _) => pixels.extend(bytes),
                 _ => {}

@@ -1,5 +1,7 @@
 //! Keeps a document's text from becoming markup, or one of docmoat's own lines, with as few escapes as that takes.
 
+use docmoat_protocol::find_rare;
+
 /// The last line of a reading that has reached the end.
 pub const END_LINE: &str = "End of document";
 
@@ -51,6 +53,7 @@ pub struct Escaper {
 static IS_SPECIAL: [bool; 256] = {
     let (specials, mut table, mut index) = (b"\\`*_~<&[](:|\"#\n\t", [false; 256], 0);
     while index < specials.len() {
+        assert!(!is_usual(specials[index]));
         table[specials[index] as usize] = true;
         index += 1;
     }
@@ -59,6 +62,23 @@ static IS_SPECIAL: [bool; 256] = {
 
 fn is_special(byte: &u8) -> bool {
     IS_SPECIAL[usize::from(*byte)]
+}
+
+/// Most bytes of prose, and no special one. Ranges can be tested on many bytes at once, as the table cannot.
+const fn is_usual(byte: u8) -> bool {
+    ((byte | 0x20).wrapping_sub(b'a') < 26) | (byte.wrapping_sub(b'+') <= b'9' - b'+') | (byte == b' ') | (byte > 0x7F)
+}
+
+/// The first special byte from `at` on, or the end.
+fn next_special(bytes: &[u8], mut at: usize) -> usize {
+    while let Some(length) = find_rare(&bytes[at..], |byte| !is_usual(byte)) {
+        at += length;
+        if is_special(&bytes[at]) {
+            return at;
+        }
+        at += 1;
+    }
+    bytes.len()
 }
 
 /// Whether a cell's text can be written as it is.
@@ -120,7 +140,7 @@ impl Escaper {
         while at < bytes.len() {
             let from = at;
             at = if self.is_line_start { self.line_start(text, at, out) } else { at };
-            let plain = bytes[at..].iter().position(is_special).map_or(bytes.len(), |length| at + length);
+            let plain = next_special(bytes, at);
             out.extend_from_slice(&bytes[at..plain]);
             self.last = if plain > at { bytes[plain - 1] } else { self.last };
             self.line_bytes += plain - from;
