@@ -94,19 +94,13 @@ fn rebuilt_cross_references_are_reported() {
 #[test]
 fn every_filter_is_decoded() {
     const CONTENT: &[u8] = b"BT/F 9 Tf 9 9 Td(Moat)'";
-    let hex: String = deflate(CONTENT).iter().map(|byte| format!("{byte:02x} ")).collect();
-    // Each byte as a code of nine bits, between the codes that clear the table and end the data.
-    let codes = [256].into_iter().chain(CONTENT.iter().map(|&byte| u16::from(byte))).chain([257]);
-    let bits: String = codes.map(|code| format!("{code:09b}")).collect();
-    let lzw = bits
-        .as_bytes()
-        .chunks(8)
-        .map(|byte| (0..8).fold(0, |all, at| all << 1 | u8::from(byte.get(at) == Some(&b'1'))));
-    let filtered: [(&str, Vec<u8>); 6] = [
+    let filtered: [(&str, Vec<u8>); 8] = [
         ("/FlateDecode", deflate(CONTENT)),
-        ("[/ASCIIHexDecode /FlateDecode]", format!("{hex}>").into()),
+        ("[/ASCIIHexDecode /FlateDecode]", [hex(&deflate(CONTENT)), b">".into()].concat()),
+        ("[/ASCIIHexDecode /FlateDecode]", hex(&deflate(CONTENT))),
+        ("/ASCIIHexDecode", [hex(CONTENT), b">".into()].concat()),
         ("/ASCII85Decode", ascii85(CONTENT)),
-        ("/LZWDecode", lzw.collect()),
+        ("/LZWDecode", lzw(CONTENT)),
         ("/RunLengthDecode", [&[250, b' ', CONTENT.len() as u8 - 1], CONTENT, &[128]].concat()),
         ("/FlateDecode /DecodeParms << /Predictor 12 /Columns 23 >>", deflate(&[&[0], CONTENT].concat())),
     ];
@@ -116,6 +110,35 @@ fn every_filter_is_decoded() {
         let reading = pdf.page_of(&content, "", "").read();
         assert_eq!((text(&reading).as_str(), limitations(&reading)), ("Moat", vec![]), "{filter}");
     }
+}
+
+#[test]
+fn a_stream_without_its_end_mark_is_not_taken_for_whole() {
+    const CONTENT: &[u8] = b"BT/F 9 Tf 9 9 Td(Moat)'         ";
+    let cut = |data: Vec<u8>| data[..data.len() - 2].to_vec();
+    for (filter, data) in [
+        ("ASCIIHexDecode", hex(CONTENT)),
+        ("ASCII85Decode", cut(ascii85(CONTENT))),
+        ("LZWDecode", cut(lzw(CONTENT))),
+        ("RunLengthDecode", [&[CONTENT.len() as u8 - 1], CONTENT].concat()),
+    ] {
+        let mut pdf = Pdf::default();
+        let content = pdf.stream(&format!("/Filter /{filter}"), data);
+        let reading = pdf.page_of(&content, "", "").read();
+        assert_eq!((text(&reading).as_str(), limitations(&reading)), ("Moat", vec!["part_unreadable"]), "{filter}");
+    }
+}
+
+fn hex(data: &[u8]) -> Vec<u8> {
+    data.iter().flat_map(|byte| format!("{byte:02x} ").into_bytes()).collect()
+}
+
+/// Each byte as a code of nine bits, between the codes that clear the table and end the data.
+fn lzw(data: &[u8]) -> Vec<u8> {
+    let codes = [256].into_iter().chain(data.iter().map(|&byte| u16::from(byte))).chain([257]);
+    let bits: String = codes.map(|code| format!("{code:09b}")).collect();
+    let byte = |bits: &[u8]| (0..8).fold(0, |all, at| all << 1 | u8::from(bits.get(at) == Some(&b'1')));
+    bits.as_bytes().chunks(8).map(byte).collect()
 }
 
 fn ascii85(data: &[u8]) -> Vec<u8> {

@@ -36,11 +36,12 @@ pub fn decode_start<'a>(stream: &Stream<'a>, enough: usize, job: &Job) -> Result
     }
     for (index, filter) in filters.iter().enumerate() {
         let input = &*decoded.bytes;
-        let enough = if index + 1 == filters.len() && !is_predicted { enough } else { usize::MAX };
+        let is_last = index + 1 == filters.len() && !is_predicted;
+        let enough = if is_last { enough } else { usize::MAX };
         if matches!(filter, Filter::Ascii85Decode | Filter::AsciiHexDecode) {
             job.expand(input.len() as u64)?;
         }
-        let (bytes, is_whole) = match filter {
+        let (bytes, progress) = match filter {
             _ if index == MOST_FILTERS => return Ok(Decoded { bytes: Cow::default(), is_whole: false }),
             Filter::Crypt => continue,
             Filter::FlateDecode => expand(|| inflater(input), input.len(), enough, job)?,
@@ -53,10 +54,13 @@ pub fn decode_start<'a>(stream: &Stream<'a>, enough: usize, job: &Job) -> Result
             Filter::AsciiHexDecode => {
                 let mut bytes = Vec::new();
                 unhex(input.split(|&byte| byte == b'>').next().unwrap_or_default(), &mut bytes);
-                (bytes, true)
+                (bytes, if input.contains(&b'>') { Progress::Done } else { Progress::Unended })
             }
-            _ => (Vec::new(), false),
+            _ => (Vec::new(), Progress::Damaged),
         };
+        // Some writers leave out an end mark, which is harmless if a later filter finds its own.
+        let may_be_cut = progress == Progress::Unended && is_last && !input.trim_ascii().is_empty();
+        let is_whole = progress != Progress::Damaged && !may_be_cut;
         decoded = Decoded { bytes: bytes.into(), is_whole: is_whole && decoded.is_whole };
     }
     if is_predicted {
@@ -81,11 +85,13 @@ fn parameters<'a>(dict: &Dict<'a>) -> Vec<Dict<'a>> {
 enum Progress {
     More,
     Done,
+    /// The input ran out before its end mark.
+    Unended,
     Damaged,
 }
 
 /// Runs a decoder that `start` makes. A decoder writes into its argument and says how much.
-fn expand<D>(start: impl Fn() -> D, input_bytes: usize, enough: usize, job: &Job) -> Result<(Vec<u8>, bool)>
+fn expand<D>(start: impl Fn() -> D, input_bytes: usize, enough: usize, job: &Job) -> Result<(Vec<u8>, Progress)>
 where
     D: FnMut(&mut [u8]) -> (usize, Progress),
 {
@@ -99,7 +105,7 @@ where
         length += written;
         if progress != Progress::More || length >= enough {
             bytes.truncate(length);
-            return Ok((bytes, progress != Progress::Damaged));
+            return Ok((bytes, progress));
         }
         if length > UNCHECKED_BYTES && whole_length.is_none() {
             whole_length = Some(measure(start(), job.expansion_left().saturating_add(length as u64))?);
@@ -154,7 +160,10 @@ fn lzw(mut input: &[u8], is_early: bool) -> impl FnMut(&mut [u8]) -> (usize, Pro
             (input, written) = (&input[step.consumed_in..], written + step.consumed_out);
             match step.status {
                 Ok(LzwStatus::Ok) => {}
-                Ok(LzwStatus::Done | LzwStatus::NoProgress) => return (written, Progress::Done),
+                Ok(LzwStatus::Done) => return (written, Progress::Done),
+                // It says this whenever it took no input, though it may have written codes that it held.
+                Ok(LzwStatus::NoProgress) if step.consumed_out > 0 => {}
+                Ok(LzwStatus::NoProgress) => return (written, Progress::Unended),
                 Err(_) => return (written, Progress::Damaged),
             }
         }
@@ -168,7 +177,8 @@ fn run_lengths(mut input: &[u8]) -> impl FnMut(&mut [u8]) -> (usize, Progress) {
         let mut written = 0;
         while written + LONGEST_RUN <= out.len() {
             let length = match *input {
-                [] | [128, ..] => return (written, Progress::Done),
+                [] => return (written, Progress::Unended),
+                [128, ..] => return (written, Progress::Done),
                 [count @ 129..=255, byte, ..] => {
                     let length = 257 - usize::from(count);
                     out[written..][..length].fill(byte);
@@ -190,18 +200,19 @@ fn run_lengths(mut input: &[u8]) -> impl FnMut(&mut [u8]) -> (usize, Progress) {
     }
 }
 
-fn ascii85(input: &[u8]) -> (Vec<u8>, bool) {
+fn ascii85(input: &[u8]) -> (Vec<u8>, Progress) {
     let word = |group: &[u8]| {
         let padded = group.iter().chain(&[84; 4]).take(5);
         padded.fold(0_u32, |word, &digit| word.wrapping_mul(85).wrapping_add(digit.into())).to_be_bytes()
     };
     let (mut bytes, mut group) = (Vec::new(), Vec::with_capacity(5));
-    for &byte in input.strip_prefix(b"<~").unwrap_or(input).iter().filter(|&&byte| !is_blank(byte)) {
+    let input = input.strip_prefix(b"<~").unwrap_or(input);
+    for &byte in input.iter().filter(|&&byte| !is_blank(byte)) {
         match byte {
             b'~' => break,
             b'z' => bytes.extend([0; 4]),
             b'!'..=b'u' => group.push(byte - b'!'),
-            _ => return (bytes, false),
+            _ => return (bytes, Progress::Damaged),
         }
         if group.len() == 5 {
             bytes.extend(word(&group));
@@ -209,5 +220,5 @@ fn ascii85(input: &[u8]) -> (Vec<u8>, bool) {
         }
     }
     bytes.extend(&word(&group)[..group.len().saturating_sub(1)]);
-    (bytes, true)
+    (bytes, if input.contains(&b'~') { Progress::Done } else { Progress::Unended })
 }
