@@ -20,8 +20,7 @@ const TALLEST_OUTLINE: f32 = 2.0;
 const MOST_SYMBOLS: usize = 256;
 /// With more colours of boxes than this, it is quicker to look at each glyph than to compare its ink with them all.
 const MOST_GROUNDS: usize = 32;
-/// The same goes for comparing a line with more covers than this, in all and for each of its glyphs.
-const MOST_COVERS: usize = 256;
+/// The same goes for comparing a line with more covers than this for each of its glyphs.
 const COVERS_PER_GLYPH: usize = 8;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -93,14 +92,18 @@ fn are_in_line(a: &Glyph, b: &Glyph) -> bool {
 
 /// Whether it is quick to see that no cover lies over any of `line`, nor under it in the colour of its ink.
 fn is_clear_of(covers: &[(usize, &Paint)], line: &[Glyph], run: &Run) -> bool {
+    if line[0].angle != 0 || covers.len() > COVERS_PER_GLYPH * line.len() {
+        return false;
+    }
     let height = core(&line[0]);
+    let reach = |(start, end): (f32, f32), glyph: &Glyph| (start.min(glyph.x), end.max(glyph.x + glyph.advance));
+    let (start, end) = line.iter().fold((f32::INFINITY, f32::NEG_INFINITY), reach);
     let may_hide = |&(index, cover): &(usize, &Paint)| {
         let Bounds { left, top, right, bottom } = cover.bounds;
-        (top <= height.top && height.bottom <= bottom)
+        (top <= height.top && height.bottom <= bottom && left <= end && start <= right)
             && (index >= run.depth || cover.color.is_some_and(|color| melts_into(run.ink, color)))
-            && line.iter().any(|glyph| left <= glyph.x + glyph.advance && glyph.x <= right)
     };
-    line[0].angle == 0 && covers.len() <= MOST_COVERS.min(COVERS_PER_GLYPH * line.len()) && !covers.iter().any(may_hide)
+    !covers.iter().any(may_hide)
 }
 
 fn melts_into(ink: Ink, ground: Color) -> bool {
