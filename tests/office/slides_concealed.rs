@@ -28,6 +28,10 @@ fn unseen_shapes_and_runs_are_withheld() {
         text_box(PLACE, "Probe").replace("id='1'", "hidden='1'"),
         probe("", "<a:rPr sz='100'/>"),
         probe("", "<a:rPr><a:noFill/></a:rPr>"),
+        probe(
+            "",
+            "<a:rPr><a:solidFill><a:srgbClr val='000000'><a:alpha val='4000'/></a:srgbClr></a:solidFill></a:rPr>",
+        ),
         probe(&fill("accent1"), &format!("<a:rPr>{}</a:rPr>", fill("accent1"))),
         white_probe(""),
     ] {

@@ -24,7 +24,7 @@ pub use self::order::{Bounds, reading_order};
 pub use self::symbols::SymbolFont;
 use self::table::Table;
 pub use self::table::{Rows, Span};
-pub use self::visibility::{LETTER_HEIGHT, Rgb, is_tiny};
+pub use self::visibility::{FAINTEST_OPACITY, LETTER_HEIGHT, Paint, Rgb, is_tiny};
 use crate::sink::Draft;
 use crate::{Result, Sink};
 

@@ -8,9 +8,26 @@ const TINY_SHARE_OF_PAGE: f32 = 1.0 / 350.0;
 const ALWAYS_LEGIBLE_POINTS: f32 = 4.0;
 /// In points, for text whose page is not known.
 pub const LETTER_HEIGHT: f32 = 792.0;
+/// Nothing shows below this opacity.
+pub const FAINTEST_OPACITY: f32 = 0.05;
 
 pub fn is_tiny(points: f32, longer_side: f32) -> bool {
     points < ALWAYS_LEGIBLE_POINTS.min(longer_side * TINY_SHARE_OF_PAGE)
+}
+
+/// What a style gives as the colour of text or of its background.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Paint {
+    Clear,
+    Colour(Rgb),
+    /// A picture, a blend, an automatic colour, or a value that is not worked out. No text vanishes with it.
+    Unknown,
+}
+
+impl Paint {
+    pub fn over(self, lower: Self) -> Self {
+        if self == Self::Clear { lower } else { self }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

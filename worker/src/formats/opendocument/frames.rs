@@ -2,10 +2,10 @@
 
 use docmoat_protocol::{LimitationCode, Origin};
 
-use super::look::{Look, Paint};
+use super::look::Look;
 use super::reader::{Context, Reader};
 use crate::Result;
-use crate::flow::{Aside, Flow, Role};
+use crate::flow::{Aside, Flow, Paint, Role};
 use crate::sink::Draft;
 use crate::xml::Node;
 

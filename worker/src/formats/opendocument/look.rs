@@ -1,26 +1,10 @@
 //! The properties of a style that decide whether text can be seen, and how it reads.
 
-use crate::flow::{Rgb, SymbolFont};
+use crate::flow::{FAINTEST_OPACITY, Paint, Rgb, SymbolFont};
 use crate::xml::Node;
 
-const FAINTEST_OPACITY: f32 = 0.05;
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Paint {
-    Clear,
-    Colour(Rgb),
-    /// A picture or a blend, or for ink the automatic colour, which stands out from any background.
-    Unknown,
-}
-
-impl Paint {
-    pub fn over(self, lower: Self) -> Self {
-        if self == Self::Clear { lower } else { self }
-    }
-
-    fn parse(text: &str) -> Self {
-        if text == "transparent" { Self::Clear } else { Rgb::from_hex(text).map_or(Self::Unknown, Self::Colour) }
-    }
+fn paint(text: &str) -> Paint {
+    if text == "transparent" { Paint::Clear } else { Rgb::from_hex(text).map_or(Paint::Unknown, Paint::Colour) }
 }
 
 #[derive(Clone, Copy)]
@@ -52,13 +36,13 @@ impl Look {
             // With the automatic colour, LibreOffice writes an opacity of zero and ignores it.
             _ if is_on("use-window-font-color") == Some(true) => Some(Paint::Unknown),
             Some(opacity) if opacity < FAINTEST_OPACITY && get("color").is_some() => Some(Paint::Clear),
-            _ => get("color").map(|colour| Paint::parse(colour).over(Paint::Unknown)),
+            _ => get("color").map(|colour| paint(colour).over(Paint::Unknown)),
         };
         let size = get("font-size").and_then(|size| share(size).map(Size::OfParent).or(points(size).map(Size::Points)));
         let rise = get("text-position").and_then(|position| position.split(' ').next());
         Self {
             ink,
-            highlight: get("background-color").map(Paint::parse),
+            highlight: get("background-color").map(paint),
             size,
             font: font(properties),
             vanishes: get("display").map(|display| display == "none"),
@@ -122,7 +106,7 @@ enum FillKind {
 impl Fill {
     /// From the properties of a paragraph, cell, table, section, shape or page.
     pub fn of(properties: Node) -> Self {
-        let background = properties.keyword("background-color").map(Paint::parse);
+        let background = properties.keyword("background-color").map(paint);
         let has_picture = properties
             .child("background-image")
             .is_some_and(|own| own.keyword("href").is_some() || own.children().next().is_some());
@@ -135,7 +119,7 @@ impl Fill {
             Some("none") | None => background.map(|_| FillKind::Solid),
             Some(_) => Some(FillKind::Other),
         };
-        Self { kind, colour: background.or(properties.keyword("fill-color").map(Paint::parse)) }
+        Self { kind, colour: background.or(properties.keyword("fill-color").map(paint)) }
     }
 
     pub fn over(self, lower: Self) -> Self {

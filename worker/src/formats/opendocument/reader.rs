@@ -5,10 +5,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::changes::Changes;
 use super::lists::{ListStyle, Lists};
-use super::look::{Look, Paint, Size};
+use super::look::{Look, Size};
 use super::package::Package;
 use super::styles::{Scope, Styles};
-use crate::flow::{Counters, Flow, LETTER_HEIGHT, Role, is_tiny};
+use crate::flow::{Counters, Flow, LETTER_HEIGHT, Paint, Role, is_tiny};
 
 pub struct Reader<'r> {
     pub package: &'r Package<'r>,

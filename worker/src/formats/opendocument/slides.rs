@@ -3,12 +3,12 @@
 use docmoat_protocol::{Anchor, BlockKind, Format, Origin, Section, SectionKind};
 use rustc_hash::FxHashMap;
 
-use super::look::{Paint, points};
+use super::look::points;
 use super::package::{Package, Part};
 use super::reader::{Context, Reader, SlideFields};
 use super::styles::{Family, Scope, Style, Styles, WHITE};
 use super::{enter_body, frames};
-use crate::flow::{Aside, Bounds, Flow, LETTER_HEIGHT, Role, reading_order};
+use crate::flow::{Aside, Bounds, Flow, LETTER_HEIGHT, Paint, Role, reading_order};
 use crate::xml::Node;
 use crate::{Result, Sink};
 

@@ -6,9 +6,9 @@ use docmoat_protocol::LimitationCode;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::lists::ListStyle;
-use super::look::{Fill, Look, Paint, points};
+use super::look::{Fill, Look, points};
 use super::package::{Package, STYLES};
-use crate::flow::{Rgb, Role};
+use crate::flow::{Paint, Rgb, Role};
 use crate::formats::office::package::if_sound;
 use crate::xml::{Node, NodeId, Tree, Xml};
 use crate::{Result, Sink};

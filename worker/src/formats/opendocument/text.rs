@@ -2,11 +2,10 @@
 
 use docmoat_protocol::{Anchor, BlockKind, Format};
 
-use super::look::Paint;
 use super::package::Package;
 use super::reader::{Context, Reader};
 use super::styles::{Scope, Styles, WHITE};
-use crate::flow::{Aside, Flow};
+use crate::flow::{Aside, Flow, Paint};
 use crate::xml::{Node, Xml};
 use crate::{Result, Sink};
 

@@ -1,32 +1,21 @@
 //! The CSS declarations that decide whether text shows, and how it breaks into lines and items.
 
-use crate::flow::{Numerals, Rgb, SymbolFont};
+use crate::flow::{FAINTEST_OPACITY, Numerals, Paint, Rgb, SymbolFont};
 
 pub const USUAL_PIXELS: f32 = 16.0;
 /// A box that is moved this far up or to the left has left the screen.
 const OFF_SCREEN_PIXELS: f32 = -900.0;
-const FAINTEST_OPACITY: f32 = 0.05;
 /// A box this low or narrow has no room for a letter.
 const SLIT_PIXELS: f32 = 1.0;
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Paint {
-    Clear,
-    Colour(Rgb),
-    /// A picture, a blend, or a value that is not worked out.
-    Unknown,
-}
-
-impl Paint {
-    pub fn parse(text: &str) -> Self {
-        match csscolorparser::parse(text) {
-            Ok(colour) if colour.a < FAINTEST_OPACITY => Self::Clear,
-            Ok(colour) if colour.a >= 1.0 => {
-                let [channels @ .., _] = colour.to_rgba8();
-                Self::Colour(Rgb(channels))
-            }
-            _ => Self::Unknown,
+pub fn paint(text: &str) -> Paint {
+    match csscolorparser::parse(text) {
+        Ok(colour) if colour.a < FAINTEST_OPACITY => Paint::Clear,
+        Ok(colour) if colour.a >= 1.0 => {
+            let [channels @ .., _] = colour.to_rgba8();
+            Paint::Colour(Rgb(channels))
         }
+        _ => Paint::Unknown,
     }
 }
 
@@ -174,12 +163,10 @@ impl Declared {
             }
             "display" => self.display = Some(display(value)),
             "visibility" => self.is_visible = Some(!matches!(value, "hidden" | "collapse")),
-            "color" => {
-                self.ink = Some(if value == "windowtext" { Paint::Colour(Rgb::BLACK) } else { Paint::parse(value) })
-            }
-            "background-color" => self.fill = Some(Paint::parse(value)),
+            "color" => self.ink = Some(if value == "windowtext" { Paint::Colour(Rgb::BLACK) } else { paint(value) }),
+            "background-color" => self.fill = Some(paint(value)),
             "background" => {
-                self.fill = Some(if value == "none" { Paint::Clear } else { Paint::parse(value) });
+                self.fill = Some(if value == "none" { Paint::Clear } else { paint(value) });
                 self.put(State::Pictured, value.contains("url(") || value.contains("gradient("));
             }
             "background-image" => self.put(State::Pictured, value != "none"),

@@ -2,10 +2,10 @@
 
 use docmoat_protocol::Style;
 
-use super::declarations::{Declared, Display, Marker, Paint, Size, State, USUAL_PIXELS};
+use super::declarations::{Declared, Display, Marker, Size, State, USUAL_PIXELS, paint};
 use super::syntax::without_comments;
 use super::tree::Node;
-use crate::flow::{LETTER_HEIGHT, Numerals, Rgb, SymbolFont, is_tiny};
+use crate::flow::{LETTER_HEIGHT, Numerals, Paint, Rgb, SymbolFont, is_tiny};
 
 const POINTS_IN_PIXEL: f32 = 0.75;
 
@@ -145,12 +145,12 @@ fn by_attributes(element: Node) -> Declared {
     }
     match element.name() {
         "body" | "table" | "thead" | "tbody" | "tfoot" | "tr" | "td" | "th" => {
-            own.fill = element.attribute("bgcolor").map(Paint::parse);
+            own.fill = element.attribute("bgcolor").map(paint);
             own.put(State::Pictured, element.attribute("background").is_some());
-            own.ink = element.attribute("text").filter(|_| element.name() == "body").map(Paint::parse);
+            own.ink = element.attribute("text").filter(|_| element.name() == "body").map(paint);
         }
         "font" => {
-            own.ink = element.attribute("color").map(Paint::parse).filter(|ink| *ink != Paint::Clear);
+            own.ink = element.attribute("color").map(paint).filter(|ink| *ink != Paint::Clear);
             own.size = element.attribute("size").map(|_| Size::Pixels(USUAL_PIXELS));
             own.font = element.attribute("face").map(SymbolFont::named);
         }

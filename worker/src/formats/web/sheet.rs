@@ -7,9 +7,10 @@ use std::cell::Cell;
 
 use rustc_hash::FxHashMap;
 
-use super::declarations::{Declared, Paint, State};
+use super::declarations::{Declared, State};
 use super::syntax;
 use super::tree::Node;
+use crate::flow::Paint;
 
 const MOST_STEPS: usize = 16;
 /// Matching is rules times elements, so each element earns this many comparisons. Real pages use a tenth.

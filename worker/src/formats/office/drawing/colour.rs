@@ -1,7 +1,7 @@
 //! Theme colours and fills, as far as telling text from its background needs them.
 
 use crate::Result;
-use crate::flow::Rgb;
+use crate::flow::{FAINTEST_OPACITY, Rgb};
 use crate::formats::office::package::{Package, Part, if_sound};
 use crate::xml::{Node, Ns};
 
@@ -27,8 +27,7 @@ const SLOTS: [[&str; 3]; 16] = [
 const THEME_SLOTS: usize = 12;
 /// A style's fills are numbered from 1, and its backgrounds from one more than this.
 const BACKGROUND_STYLES: usize = 1000;
-/// Below this opacity nothing shows, and above the next nothing shows through.
-const INVISIBLE_OPACITY: f32 = 0.03;
+/// Above this opacity nothing shows through.
 const SOLID_OPACITY: f32 = 0.97;
 
 fn slot(name: &str) -> Option<usize> {
@@ -69,7 +68,7 @@ impl Paint {
                 // Word's text effects give transparency where DrawingML gives opacity.
                 ((namespace, "alpha"), Some(amount)) => {
                     let opacity = if namespace == Ns::Word2010 { 1.0 - amount } else { amount };
-                    if opacity < INVISIBLE_OPACITY {
+                    if opacity < FAINTEST_OPACITY {
                         return Some(Self::None);
                     }
                     is_known &= opacity > SOLID_OPACITY;

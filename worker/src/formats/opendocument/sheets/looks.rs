@@ -1,7 +1,7 @@
 //! The styles of cells and of the spans within them, as a grid takes them.
 
-use crate::flow::Rgb;
-use crate::formats::opendocument::look::{self, Paint, Size};
+use crate::flow::{Paint, Rgb};
+use crate::formats::opendocument::look::{self, Size};
 use crate::formats::opendocument::styles::{Family, Scope, Styles, WHITE};
 use crate::grid::{CellStyle, Font};
 
