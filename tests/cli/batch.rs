@@ -26,7 +26,7 @@ fn one_bad_file_fails_alone_and_leaves_no_output() {
     let done =
         batch(folder.path(), &["out", "a.txt", "bad.pdf", "missing.txt", "c.pdf", "long.txt", "--max-output", "200kB"]);
     assert_eq!(done.status, 3);
-    assert!(done.stderr.contains("2 of 5 files were read, 1 of them in part"), "{}", done.stderr);
+    assert!(done.stderr.contains("Files read: 2 of 5. In part: 1."), "{}", done.stderr);
     assert!(done.stderr.contains("\"bad.pdf\": unsupported") && done.stdout.contains("\"out/c.pdf.md\" (partial)"));
     let alone = |name: &str, bytes: &[u8]| (format!("{name}.md"), run("read", bytes, &["--name", name]).stdout);
     assert_eq!(outputs(&folder.path().join("out")), [alone("a.txt", b"one"), alone("c.pdf", &partial)]);
@@ -49,6 +49,16 @@ fn an_output_is_replaced_only_on_request_and_an_input_never() {
     assert!(refused.status == 1 && refused.stderr.contains("--overwrite") && content("a.md") == "old");
     assert_eq!(batch(folder.path(), &[".", "a", "b", "b.md", "--bare", "--overwrite"]).status, 0);
     assert_eq!(["a.md", "b.md", "b-2.md", "b.md.md"].map(content), ["new\n", "input", "other\n", "input\n"]);
+}
+
+#[test]
+fn an_output_that_cannot_be_made_names_the_cause() {
+    let long = "n".repeat(254);
+    let folder = folder_with(&[("a", b"one"), (&long, b"two")]);
+    for (args, cause) in [(["a", "a"], "is not a folder"), (["out", &long], "a shorter name")] {
+        let refused = batch(folder.path(), &args);
+        assert!(refused.status == 1 && refused.stderr.contains(cause), "{}", refused.stderr);
+    }
 }
 
 #[test]
@@ -75,5 +85,5 @@ fn several_files_need_a_folder() {
 fn an_output_that_a_budget_cut_short_counts_as_partial() {
     let folder = folder_with(&[("a", b"one\ntwo"), ("b", b"one")]);
     let done = batch(folder.path(), &["out", "a", "b", "--max-blocks", "1"]);
-    assert!(done.stderr.contains("2 of 2 files were read, 1 of them in part"), "{}", done.stderr);
+    assert!(done.stderr.contains("Files read: 2 of 2. In part: 1."), "{}", done.stderr);
 }

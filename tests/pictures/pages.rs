@@ -81,3 +81,15 @@ fn what_cannot_be_drawn_fails_with_its_cause() {
         assert!(complaint.0 == status && complaint.1.contains(words), "{args:?}: {complaint:?}");
     }
 }
+
+#[test]
+fn an_image_never_replaces_its_document() {
+    let document = one_page(FLAG_PAGE, "");
+    let folder = folder_with(&[("a.pdf", &document), ("old.png", b"old")]);
+    std::os::unix::fs::symlink("a.pdf", folder.path().join("link.png")).unwrap();
+    for (output, status) in [("a.pdf", 2), ("link.png", 2), ("old.png", 0)] {
+        let run = feed(docmoat().current_dir(folder.path()).args(["render", "a.pdf", "-o", output]), b"");
+        assert_eq!(run.status, status, "{}", run.stderr);
+    }
+    assert_eq!(std::fs::read(folder.path().join("a.pdf")).unwrap(), document);
+}

@@ -65,8 +65,8 @@ impl Error {
     pub(crate) fn no_models(why: &str) -> Self {
         ErrorCode::BadRequest.error(
             why,
-            "Get PP-OCRv6_small_det_onnx and PP-OCRv6_small_rec_onnx from their makers, PaddlePaddle \
-             (https://huggingface.co/PaddlePaddle), put both in one folder, and name it with --ocr-models.",
+            "Get PP-OCRv6_small_det_onnx and PP-OCRv6_small_rec_onnx from their makers, PaddlePaddle on Hugging Face, \
+             put both in one folder, and name it with --ocr-models.",
         )
     }
 

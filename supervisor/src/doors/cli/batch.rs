@@ -47,7 +47,12 @@ impl Batch {
         if files.iter().any(|file| input::is_standard_input(file)) {
             return Err(ErrorCode::BadRequest.error("Standard input has no name to write under.", "Name a file."));
         }
-        fs::create_dir_all(folder).map_err(|error| cannot_save(folder, &error))?;
+        fs::create_dir_all(folder).map_err(|error| match error.kind() {
+            ErrorKind::AlreadyExists => {
+                ErrorCode::Io.error(format!("{folder:?} is not a folder."), "Give another --out-dir.")
+            }
+            _ => cannot_save(folder, &error),
+        })?;
         let format = engine.job.view.format.unwrap_or_default();
         let outputs = output_paths(folder, files, format);
         let outcomes: Vec<OnceLock<Outcome>> = files.iter().map(|_| OnceLock::new()).collect();
@@ -121,7 +126,11 @@ fn cannot_save(path: &Path, error: &io::Error) -> Error {
     if error.kind() == ErrorKind::AlreadyExists {
         return ErrorCode::Io.error(format!("{path:?} exists already."), "Pass --overwrite, or another --out-dir.");
     }
-    ErrorCode::Io.error(format!("{path:?} cannot be written: {error}."), "Check --out-dir and the room on its disk.")
+    let hint = match error.kind() {
+        ErrorKind::InvalidFilename => "Give the input or the folder a shorter name.",
+        _ => "Check --out-dir and the room on its disk.",
+    };
+    ErrorCode::Io.error(format!("{path:?} cannot be written: {error}."), hint)
 }
 
 /// The debug form of a path escapes whatever a terminal would act on.
@@ -158,7 +167,7 @@ fn listing(files: &[PathBuf], outputs: &[PathBuf], outcomes: &[Outcome], format:
 fn conclude(outcomes: &[Outcome]) -> Result {
     let (read, partial) =
         (outcomes.iter().flatten().count(), outcomes.iter().flatten().filter(|it| is_partial(it)).count());
-    let summary = format!("{read} of {} files were read, {partial} of them in part.", outcomes.len());
+    let summary = format!("Files read: {read} of {}. In part: {partial}.", outcomes.len());
     match outcomes.iter().find_map(|outcome| outcome.as_ref().err()) {
         Some(first) => Err(first.code.error(summary, "Each failure is above, with its next step.")),
         None => {

@@ -28,7 +28,7 @@ pub fn name(path: &Path) -> Option<String> {
 pub fn read(path: &Path, limits: &Limits) -> Result<Vec<u8>> {
     let cannot_read = |error: io::Error| {
         let hint = match error.kind() {
-            ErrorKind::NotFound => "Check the path, or give - to read standard input.",
+            ErrorKind::NotFound => "Check the path.",
             ErrorKind::IsADirectory => "Name a file, not a folder.",
             ErrorKind::PermissionDenied => "Run as a user who may read it.",
             _ => "Check the file and the disk that it is on.",

@@ -1,12 +1,14 @@
 //! `docmoat render`.
 
 use std::io::{self, IsTerminal, Write};
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 use clap::{ArgMatches, Args};
 
 use super::args::{Common, Input, Means, Models};
 use super::engine::Engine;
+use super::input::is_standard_input;
 use super::output::{Output, say};
 use super::progress::Progress;
 use crate::delivery::View;
@@ -38,6 +40,11 @@ impl Render {
         if is_stdout && io::stdout().is_terminal() {
             return Err(ErrorCode::BadRequest.error("An image is not for a terminal.", "Name a file with -o."));
         }
+        if !is_stdout && is_same_file(&input.file, &output) {
+            return Err(
+                ErrorCode::BadRequest.error("The image would replace the document.", "Name another file with -o.")
+            );
+        }
         let is_jpeg =
             output.extension().is_some_and(|it| it.eq_ignore_ascii_case("jpg") || it.eq_ignore_ascii_case("jpeg"));
         rendering.format = rendering.format.or(is_jpeg.then_some(ImageFormat::Jpeg));
@@ -46,4 +53,10 @@ impl Render {
         engine.run(&input.file, Progress::start(), &mut image)?.iter().for_each(|line| say(line));
         if is_stdout { out.write_all(&image) } else { std::fs::write(output, image) }.map_err(Error::cannot_write)
     }
+}
+
+fn is_same_file(input: &Path, output: &Path) -> bool {
+    let input = if is_standard_input(input) { Path::new("/dev/stdin") } else { input };
+    let identity = |path: &Path| path.metadata().ok().filter(|it| it.is_file()).map(|it| (it.dev(), it.ino()));
+    identity(input).is_some_and(|input| identity(output) == Some(input))
 }
