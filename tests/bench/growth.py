@@ -7,10 +7,12 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from http.client import HTTPConnection
 from pathlib import Path
+from statistics import median
 
 import documents
 from measure import DOCMOAT, Figure, answer, command, peaks, ratio, seconds, serving
 
+SEARCHES = 60
 USUAL: list[tuple[str, int, Callable[[int], bytes]]] = [
     ("pages", 600, lambda count: documents.pdf([documents.page(45)] * count)),
     ("glyphs on one page", 10_000, lambda count: documents.pdf([documents.page(count // len(documents.SENTENCE))])),
@@ -43,7 +45,7 @@ def time_on(cores: list[int]) -> float:
 
     def client(address: str) -> None:
         with closing(HTTPConnection(address)) as connection:
-            for _ in range(200 // len(cores)):
+            for _ in range(SEARCHES // len(cores)):
                 answer(connection, "/v1/search?q=absent", document)
 
     with serving("--cache-size", "0", launcher=launcher) as server, ThreadPoolExecutor(len(cores)) as clients:
@@ -52,12 +54,14 @@ def time_on(cores: list[int]) -> float:
 
 def cores() -> list[Figure]:
     first, second = sorted(os.sched_getaffinity(0))[:2]
-    one, two = time_on([first]), time_on([first, second])
+    # The two take turns, so that both meet the same machine.
+    times = [time_on(allowed) for allowed in [[first], [first, second]] * 9]
+    one, two = median(times[::2]), median(times[1::2])
     return [
         Figure(
             "Served time on two cores over one",
             two / one,
             0.65,
-            f"{200 / one:.0f}, then {200 / two:.0f} documents a second",
+            f"{SEARCHES / one:.0f}, then {SEARCHES / two:.0f} documents a second",
         )
     ]
