@@ -2,15 +2,14 @@
 
 import os
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from contextlib import closing, contextmanager
 from http.client import HTTPConnection
 from pathlib import Path
-from statistics import median
 
 import documents
-from measure import DOCMOAT, Figure, answer, command, peaks, ratio, seconds, serving
+from measure import DOCMOAT, Figure, answer, command, peaks, ratio, serving
 
 SEARCHES = 60
 USUAL: list[tuple[str, int, Callable[[int], bytes]]] = [
@@ -40,7 +39,8 @@ def growth() -> list[Figure]:
     return figures
 
 
-def time_on(cores: list[int]) -> float:
+@contextmanager
+def searches_on(cores: list[int]) -> Iterator[Callable[[], object]]:
     document, launcher = documents.pdf([documents.page(45)] * 100), ["taskset", "-c", ",".join(map(str, cores))]
 
     def client(address: str) -> None:
@@ -49,19 +49,11 @@ def time_on(cores: list[int]) -> float:
                 answer(connection, "/v1/search?q=absent", document)
 
     with serving("--cache-size", "0", launcher=launcher) as server, ThreadPoolExecutor(len(cores)) as clients:
-        return seconds(lambda: list(clients.map(client, [server.address] * len(cores))))
+        yield lambda: list(clients.map(client, [server.address] * len(cores)))
 
 
 def cores() -> list[Figure]:
     first, second = sorted(os.sched_getaffinity(0))[:2]
-    # The two take turns, so that both meet the same machine.
-    times = [time_on(allowed) for allowed in [[first], [first, second]] * 9]
-    one, two = median(times[::2]), median(times[1::2])
-    return [
-        Figure(
-            "Served time on two cores over one",
-            two / one,
-            0.65,
-            f"{SEARCHES / one:.0f}, then {SEARCHES / two:.0f} documents a second",
-        )
-    ]
+    with searches_on([first]) as one, searches_on([first, second]) as two:
+        time = ratio(f"{SEARCHES} served searches on two cores over one", two, one, 0.65, rounds=9)
+    return [Figure(time.label, time.value, time.most, time.detail)]
