@@ -195,6 +195,8 @@ pub struct Section {
     /// From 1.
     pub number: u32,
     pub name: Option<String>,
+    /// A page's number as it is printed, where the file says.
+    pub label: Option<String>,
     /// Folded away by the author.
     pub hidden: bool,
     /// As known when the section opens. The frame that closes it has the last word.
@@ -206,6 +208,6 @@ pub struct Section {
 impl Section {
     /// An unnamed, visible section that is expected to hold text.
     pub fn new(kind: SectionKind, number: u32) -> Self {
-        Self { kind, number, name: None, hidden: false, status: Status::Text, size: None }
+        Self { kind, number, name: None, label: None, hidden: false, status: Status::Text, size: None }
     }
 }

@@ -46,6 +46,12 @@ pub enum Failure {
     },
     /// The OCR models do not load or do not run.
     UnusableModels,
+    /// The figure asked for is past the last of these.
+    NoSuchFigure {
+        figure_count: u32,
+    },
+    /// The figure is a chart or drawing, or a picture that the file does not hold.
+    FigureNotStored,
 }
 
 named_enum! {

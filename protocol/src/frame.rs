@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Block, Document, Failure, FileType, Limitation, NameHint, OutlineEntry, Picture, Section, Status};
+use crate::{Block, Document, Failure, Figure, FileType, Limitation, NameHint, OutlineEntry, Picture, Section, Status};
 
 /// The worker is locked down and waits for a request.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -33,11 +33,12 @@ pub enum Frame<B = Block> {
     SectionEnd(Status),
     End,
     Probe(ProbeOutcome),
-    /// The next part of an attachment, or of a picture's pixels.
+    /// The next part of an attachment, a stored picture, or a picture's pixels.
     Bytes(#[serde(with = "serde_bytes")] Vec<u8>),
     Picture(Picture),
     /// Comes before an attachment's bytes, with what its name suggests.
     Attachment(NameHint),
     /// What the file is, where no `Document` follows to say so.
     Identified(FileType),
+    Figure(Figure),
 }

@@ -8,6 +8,7 @@ mod document;
 mod failure;
 mod file_type;
 mod frame;
+pub mod latex;
 mod limitation;
 mod name_hint;
 mod named;
@@ -16,7 +17,7 @@ mod picture;
 mod request;
 mod text;
 
-pub use block::{Anchor, Block, BlockKind, Cell, Link, Mark, Origin, Rect, Style, TableRow, Value};
+pub use block::{Anchor, Block, BlockKind, Cell, Equation, Link, Mark, Origin, Rect, Style, TableRow, Value};
 pub use document::{Document, Format, OutlineEntry, Section, SectionKind, Status, Timestamp};
 pub use failure::{Damage, Failure, Foreign, Layer, Limit, Lock, exit};
 pub use file_type::FileType;
@@ -24,9 +25,9 @@ pub use frame::{Frame, ProbeOutcome, Ready};
 pub use limitation::{Limitation, LimitationCode};
 pub use name_hint::NameHint;
 pub use order::{Order, Violation};
-pub use picture::{Framing, Location, Picture};
+pub use picture::{Figure, Framing, Location, Picture};
 pub use request::{Layers, Ocr, ParseLimits, ParseOptions, Probe, Request, SectionRange, Setup, Task, Trial};
-pub use text::{find_rare, is_clean, is_clean_line};
+pub use text::{find_rare, is_clean, is_clean_line, spells_script};
 
 /// Both sides must have the same one. It changes with any change to a frame's bytes.
 pub const VERSION: u32 = 2;
@@ -38,7 +39,8 @@ pub mod caps {
     pub const CELLS: usize = 16_384;
     pub const MARKS: usize = 4_096;
     pub const LINKS: usize = 1_024;
-    /// A formula, a stored text value or a link's target.
+    pub const EQUATIONS: usize = 1_024;
+    /// A formula, a stored text value, a link's target or an equation's LaTeX.
     pub const DETAIL_BYTES: usize = 32 << 10;
     /// A title, an author, a section's name or an outline entry.
     pub const NAME_BYTES: usize = 1_024;

@@ -8,6 +8,7 @@ named_enum! {
     /// A kind of thing that a reading leaves out or cannot vouch for.
     #[non_exhaustive]
     LimitationCode {
+        /// `detail` is how many, or 0 if they were not counted.
         PicturesNotRead = "pictures_not_read",
         /// Embedded documents, programs, controls, sound and video.
         ObjectsNotRead = "embedded_objects_not_read",
@@ -25,6 +26,7 @@ named_enum! {
         ScanNotRead = "scan_not_read",
         DrawingNotRead = "drawing_not_read",
         UndecodableGlyphs = "undecodable_glyphs",
+        /// `detail` is how many characters.
         ConcealedTextWithheld = "concealed_text_withheld",
         TextLayerUnverified = "text_layer_unverified",
         /// The file's structure was damaged and has been rebuilt, perhaps not wholly.
@@ -69,6 +71,11 @@ named_enum! {
 }
 
 impl LimitationCode {
+    /// Whether it may come many times, with details that add up. A reply that ends early then has the count so far.
+    pub const fn adds_up(self) -> bool {
+        matches!(self, Self::ConcealedTextWithheld | Self::PicturesNotRead)
+    }
+
     /// Whether it makes the extraction partial.
     pub const fn is_loss(self) -> bool {
         !matches!(

@@ -6,6 +6,7 @@
 //! attachment: Attachment Bytes* End
 //! render:     as read, with exactly one Picture Bytes+ in place of the Blocks
 //! identify:   Identified End
+//! figure:     Figure Bytes* End
 //! ```
 //!
 //! `Failure` may take the place of any frame and ends the stream. In place of the first, it may follow `Identified`.
@@ -13,8 +14,8 @@
 use std::fmt;
 
 use crate::{
-    Anchor, Block, BlockKind, Document, Failure, Frame, LimitationCode, OutlineEntry, Request, Section, SectionKind,
-    SectionRange, Status, Task, caps, is_clean_line,
+    Anchor, Block, BlockKind, Document, Failure, Figure, Frame, LimitationCode, OutlineEntry, Request, Section,
+    SectionKind, SectionRange, Status, Task, caps, is_clean_line,
 };
 
 /// A broken rule, in fixed words that hold nothing the worker sent.
@@ -44,6 +45,8 @@ enum State {
     Start,
     Identified,
     Attached,
+    /// A figure that is part of a page.
+    Located,
     Between,
     Inside(SectionKind),
     /// With the bytes that are still to come.
@@ -98,6 +101,7 @@ impl Order {
 
     pub fn check(&mut self, frame: &Frame) -> Result<(), Violation> {
         let is_attachment = matches!(self.task, Task::Attachment(_));
+        let has_sections = matches!(self.task, Task::Read | Task::Info | Task::Render(_));
         self.state = match (self.state, frame) {
             (State::Inside(kind), Frame::Block(block)) if self.task == Task::Read => {
                 self.check_block(kind, block)?;
@@ -112,8 +116,13 @@ impl Order {
             (State::Identified, Frame::End) if self.task == Task::Identify => State::Ended,
             (State::Start, Frame::Attachment(_)) if is_attachment => State::Attached,
             (State::Attached, Frame::Bytes(bytes)) if !bytes.is_empty() => State::Attached,
-            (State::Attached, Frame::End) => State::Ended,
-            (State::Start, Frame::Document(document)) if !is_attachment && self.task != Task::Identify => {
+            (State::Attached | State::Located, Frame::End) => State::Ended,
+            (State::Start, Frame::Figure(figure)) if matches!(self.task, Task::Figure(_)) => {
+                let (Figure::Area { section, bbox: part } | Figure::File { section, crop: part }) = *figure;
+                Violation::unless(section > 0 && part.is_valid(), "a figure's place is not valid")?;
+                if matches!(figure, Figure::File { .. }) { State::Attached } else { State::Located }
+            }
+            (State::Start, Frame::Document(document)) if has_sections => {
                 self.check_document(document)?;
                 State::Between
             }
@@ -189,7 +198,7 @@ impl Order {
         self.section_limitations = 0;
         let has_size = section.size.iter().flatten().all(|length| length.is_finite() && *length >= 0.0);
         Violation::unless(
-            has_size && section.name.as_deref().is_none_or(is_name),
+            has_size && [&section.name, &section.label].into_iter().flatten().all(|name| is_name(name)),
             "a section's name or size is not valid",
         )
     }
@@ -205,8 +214,7 @@ impl Order {
     }
 
     fn check_limitation(&mut self, code: LimitationCode) -> Result<(), Violation> {
-        // Its details add up, so that a reply which ends within a section has the count so far.
-        if code == LimitationCode::ConcealedTextWithheld {
+        if code.adds_up() {
             return Ok(());
         }
         let seen =

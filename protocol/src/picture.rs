@@ -7,12 +7,23 @@ use crate::{Rect, Violation, caps};
 /// What to draw of a page or a photo, and how large.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Framing {
+    /// All that may be drawn, in shares of the width and height, for a picture that its document has cropped.
+    pub crop: Option<Rect>,
     /// In points, or in a photo's pixels. `None` is all of it.
     pub region: Option<Rect>,
     /// Pixels to the point, or to a photo's pixel. The two bounds below lower it.
     pub zoom: f32,
     pub longest_side: u32,
     pub most_pixels: u32,
+}
+
+/// Where a figure is, and how it can be drawn.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Figure {
+    /// A part of a page.
+    Area { section: u32, bbox: Rect },
+    /// A picture file, which follows in `Bytes` frames for another worker to draw. `crop` is as in [`Framing`].
+    File { section: u32, crop: Rect },
 }
 
 /// Announces pixels. They follow in `Bytes` frames: rows from the top, with no padding, a byte to a channel, sRGB.

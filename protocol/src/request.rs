@@ -59,6 +59,8 @@ pub enum Task {
     Render(Framing),
     /// Only what the file is. The bytes may be the two ends of a longer file.
     Identify,
+    /// What it takes to draw the figure of this number.
+    Figure(u32),
 }
 
 /// Sections `first` to `last`, counted from 1. `last` may lie past the end.
@@ -110,6 +112,8 @@ pub struct ParseLimits {
 pub struct Request {
     pub task: Task,
     pub sections: SectionRange,
+    /// How many figures the sections before these have, if a cursor says so. Otherwise the worker counts them.
+    pub figures_before: Option<u32>,
     pub options: ParseOptions,
     pub limits: ParseLimits,
     pub password: Option<String>,

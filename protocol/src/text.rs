@@ -35,6 +35,14 @@ pub fn is_clean_line(text: &str) -> bool {
     is_clean(text) && !text.contains(['\t', '\n'])
 }
 
+/// Whether a raised or lowered run says so in its own characters, as `⁶`, `₂` and `^(4.5)` do.
+#[doc(hidden)]
+pub fn spells_script(run: &str) -> bool {
+    run.starts_with("^(")
+        || run.starts_with("_(")
+        || run.chars().all(|it| matches!(it, '¹' | '²' | '³' | '⁰'..='ₜ' | ' '))
+}
+
 fn is_refused(character: char) -> bool {
     match character {
         '\t' | '\n' => false,

@@ -41,7 +41,7 @@ pub struct Markdown {
     pub images: Vec<Image>,
 }
 
-/// A page or photo, drawn.
+/// A page, photo or figure, drawn.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Rendered {
@@ -140,6 +140,9 @@ pub struct Section {
     /// A sheet's name, for one.
     #[serde(skip_serializing_if = "is_unset")]
     pub name: Option<String>,
+    /// A page's number as it is printed, where the file says.
+    #[serde(skip_serializing_if = "is_unset")]
+    pub label: Option<String>,
     /// Folded away by the author.
     #[serde(skip_serializing_if = "is_unset")]
     pub hidden: bool,
@@ -165,12 +168,21 @@ pub struct Block {
     pub anchor: String,
     /// As a person sees it.
     pub text: String,
+    /// A formula's equation.
+    #[serde(skip_serializing_if = "is_unset")]
+    pub latex: Option<String>,
+    /// A figure's number in the document, by which it can be rendered.
+    #[serde(skip_serializing_if = "is_unset")]
+    pub figure: Option<u32>,
     /// A heading's level or a list item's depth.
     #[serde(skip_serializing_if = "is_unset")]
     pub level: Option<u8>,
     /// A comment's author, a field's name or a note's number.
     #[serde(skip_serializing_if = "is_unset")]
     pub label: Option<String>,
+    /// The printed words that ask for a field's value.
+    #[serde(skip_serializing_if = "is_unset")]
+    pub prompt: Option<String>,
     /// Such as `alt_text` or `chart`, for text outside the main flow.
     #[serde(skip_serializing_if = "is_unset")]
     pub origin: Option<String>,
@@ -180,6 +192,9 @@ pub struct Block {
     /// A later piece of the block before it.
     #[serde(skip_serializing_if = "is_unset")]
     pub continued: bool,
+    /// Goes on from a block on the page before, or from before a figure or a note.
+    #[serde(skip_serializing_if = "is_unset")]
+    pub resumes: bool,
     /// Folded away by the author.
     #[serde(skip_serializing_if = "is_unset")]
     pub hidden: bool,
@@ -192,10 +207,13 @@ pub struct Block {
     /// Tells the tables of one section apart.
     #[serde(skip_serializing_if = "is_unset")]
     pub table: Option<u32>,
+    /// A row that heads its table.
+    #[serde(skip_serializing_if = "is_unset")]
+    pub header: bool,
     /// A row's cells.
     #[serde(skip_serializing_if = "is_unset")]
     pub cells: Vec<Cell>,
-    /// The runs that are bold, italic or code.
+    /// The runs that are set in a style, and the equations within its text.
     #[serde(skip_serializing_if = "is_unset")]
     pub spans: Vec<Span>,
     /// Runs that are struck out.
@@ -226,8 +244,11 @@ pub struct Span {
     pub start: usize,
     /// In code points, after the last.
     pub end: usize,
-    /// `bold`, `italic` or `code`.
+    /// `bold`, `italic`, `code`, `superscript`, `subscript` or `math`.
     pub style: String,
+    /// The equation, where the style is `math`.
+    #[serde(default, skip_serializing_if = "is_unset")]
+    pub latex: Option<String>,
 }
 
 /// One cell of a row.
@@ -313,6 +334,9 @@ pub struct Limitation {
     /// How many characters of those sections were withheld, up to where the reply ends.
     #[serde(default, skip_serializing_if = "is_unset")]
     pub characters: Option<u32>,
+    /// Likewise, how many pictures were not read.
+    #[serde(default, skip_serializing_if = "is_unset")]
+    pub count: Option<u32>,
     /// The same in a sentence.
     pub message: String,
 }

@@ -46,10 +46,12 @@ class Value(io.BytesIO):
     def block_text(self) -> str:
         self.number()  # kind
         self.anchor()
-        self.read(4)  # level, quote_depth, hidden, continued
+        self.read(6)  # level, quote_depth, hidden, continued, resumes, header
+        self.optional(self.number)  # figure
         self.optional(self.number)  # origin
         self.optional(self.anchor)  # refers_to
         self.optional(self.text)  # label
+        self.optional(self.text)  # prompt
         self.optional(lambda: [self.number() for _ in range(3)])  # table
         self.optional(lambda: self.read(16))  # bbox
         return self.text()
@@ -73,15 +75,15 @@ def read(document: bytes) -> Iterator[str]:
         worker.stdin.flush()
         if receive(worker.stdout)[0] != READY:
             sys.exit("The worker is not locked down.")
-        task_and_sections = number(0) + number(1) + number(0xFFFF_FFFF)
+        task_and_sections = number(0) + number(1) + number(0xFFFF_FFFF) + NONE
         options = FALSE + FALSE + NONE + NONE + number(0) + FALSE + number(0)
         limits = b"".join(map(number, [10_000, 20_000, 1 << 30, 256, 50_000_000]))
         worker.stdin.write(frame(task_and_sections, options, limits, NONE, number(len(document)), number(0) * 3))
         worker.stdin.write(document)
         worker.stdin.flush()
         while (received := receive(worker.stdout))[0] != END:
-            if received[0] == BLOCK:
-                yield received[1].block_text()
+            if received[0] == BLOCK and (text := received[1].block_text()):
+                yield text
 
 
 if __name__ == "__main__":

@@ -29,7 +29,8 @@ fn supervisor_lines() -> Vec<String> {
         ocr: Ocr::Force,
         ..ParseOptions::default()
     };
-    let render = Task::Render(Framing { region: Some(RECT), zoom: 2.0, longest_side: 1_568, most_pixels: 1 << 20 });
+    let render =
+        Task::Render(Framing { crop: None, region: Some(RECT), zoom: 2.0, longest_side: 1_568, most_pixels: 1 << 20 });
     let options = ParseOptions { show_revisions: true, include_location: true, ..ParseOptions::default() };
     vec![
         line("Setup", wire::setup()),
@@ -41,6 +42,7 @@ fn supervisor_lines() -> Vec<String> {
         ),
         line("Request Attachment include_concealed gbk 255 Eml Force é 4294967296", full),
         line("Request Identify", Request { task: Task::Identify, ..wire::request(b"") }),
+        line("Request Figure 9", Request { task: Task::Figure(3), figures_before: Some(9), ..wire::request(b"") }),
         line("Request Render 4.5 1568", Request { task: render, ..wire::request(b"") }),
     ]
 }
@@ -55,6 +57,8 @@ fn row() -> Block {
         bold: inserted,
         italic: !inserted,
         code: struck,
+        superscript: inserted,
+        subscript: !inserted,
     };
     Block {
         kind: BlockKind::Row,
@@ -63,6 +67,10 @@ fn row() -> Block {
         quote_depth: 0,
         hidden: true,
         continued: false,
+        resumes: true,
+        header: true,
+        figure: None,
+        prompt: Some("prompt".into()),
         origin: Some(Origin::Chart),
         refers_to: Some(Anchor::TableRow { table: 2, row: 3 }),
         label: Some("label".into()),
@@ -80,6 +88,7 @@ fn row() -> Block {
             Mark { start: 2, end: 3, style: style(true, false) },
         ],
         links: vec![Link { start: 4, end: 5, target: "mailto:".into() }],
+        equations: vec![Equation { start: 6, end: 8, latex: "x^{2}".into() }],
     }
 }
 
@@ -109,6 +118,8 @@ fn worker_lines() -> Vec<String> {
         ("Bytes", Frame::Bytes(vec![0, 255])),
         ("Attachment Csv", Frame::Attachment(NameHint::Csv)),
         ("Identified Xlsm", Frame::Identified(FileType::Xlsm)),
+        ("Figure Area", Frame::Figure(Figure::Area { section: 2, bbox: RECT })),
+        ("Figure File", Frame::Figure(Figure::File { section: 2, crop: RECT })),
         ("Picture is_gray", Frame::Picture(Picture { width: 2, height: 1, is_gray: true })),
     ];
     let numbered = [Anchor::Paragraph, Anchor::Footnote, Anchor::Endnote, Anchor::Comment, Anchor::Header];
@@ -132,6 +143,8 @@ fn worker_lines() -> Vec<String> {
         Failure::NotDrawable(Format::Docx),
         Failure::RegionOutside { width: 612, height: 792 },
         Failure::UnusableModels,
+        Failure::NoSuchFigure { figure_count: 2 },
+        Failure::FigureNotStored,
     ];
     let failures = failures.map(|failure| line(&format!("Failure {}", variant(failure)), <Frame>::Failure(failure)));
     frames.into_iter().map(|(name, frame)| line(name, frame)).chain(anchors).chain(failures).collect()

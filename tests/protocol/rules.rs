@@ -104,7 +104,7 @@ fn a_claimed_length_is_not_believed() {
 
 #[test]
 fn a_frame_that_does_not_suit_its_task_or_place_is_refused() {
-    let framing = Framing { region: None, zoom: 1.0, longest_side: 4, most_pixels: 8 };
+    let framing = Framing { crop: None, region: None, zoom: 1.0, longest_side: 4, most_pixels: 8 };
     let (read, info, render, attachment) = (Task::Read, Task::Info, Task::Render(framing), Task::Attachment(1));
     let outline = || Frame::Outline(OutlineEntry { level: 1, title: "a".into(), section: None });
     let picture = |width, height| Frame::Picture(Picture { width, height, is_gray: true });

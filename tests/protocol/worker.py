@@ -30,6 +30,7 @@ def take_request() -> tuple[int, bytes]:
     """The task, which must be Read or Info, and the document."""
     request = receive()
     task, _first, _last = (request.number() for _ in range(3))
+    request.optional(request.number)  # figures_before
     request.read(2)  # include_concealed, show_revisions
     request.optional(request.text)  # encoding
     request.optional(lambda: request.read(1))  # delimiter
@@ -45,11 +46,11 @@ def main() -> None:
     send(READY, number(0), text("python-example"))
     task, document = take_request()
     send(DOCUMENT, number(TXT), number(TXT_FILE), number(1), NONE * 6)
-    send(SECTION, number(BODY), number(1), NONE, FALSE, number(TEXT), NONE)
+    send(SECTION, number(BODY), number(1), NONE * 2, FALSE, number(TEXT), NONE)
     for index, line in enumerate(document.decode().splitlines(), 1):
         if line and task == READ:
             place = number(LINE_KIND) + number(LINE_ANCHOR) + number(index)
-            send(BLOCK, place, b"\x00" * 2, FALSE, FALSE, NONE * 5, text(line), number(0) * 3)
+            send(BLOCK, place, b"\x00" * 2, FALSE * 4, NONE * 7, text(line), number(0) * 4)
     send(SECTION_END, number(TEXT))
     send(END)
 

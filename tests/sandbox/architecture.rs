@@ -27,18 +27,19 @@ const SHARED: [&str; 13] = [
 ];
 
 /// Each crate's folder, with the crates of this project that it may link, directly or not.
-const LAYERS: [(&str, &[&str]); 11] = [
+const LAYERS: [(&str, &[&str]); 12] = [
     ("protocol", &[]),
     ("supervisor", &["protocol"]),
     ("supervisor/cli", &["protocol", "supervisor"]),
     ("worker/sandbox", &["protocol"]),
-    ("worker/layout", &["protocol"]),
-    ("worker/model", &["protocol", "layout"]),
-    ("worker/vision", &["protocol", "layout", "model"]),
-    ("worker/office", &["protocol", "layout", "model", "vision"]),
-    ("worker/pdf", &["protocol", "layout", "model", "vision"]),
-    ("worker/formats", &["protocol", "layout", "model", "vision"]),
-    ("worker", &["protocol", "layout", "model", "vision", "office", "pdf", "formats", "sandbox"]),
+    ("worker/math", &["protocol"]),
+    ("worker/layout", &["protocol", "math"]),
+    ("worker/model", &["protocol", "math", "layout"]),
+    ("worker/vision", &["protocol", "math", "layout", "model"]),
+    ("worker/office", &["protocol", "math", "layout", "model", "vision"]),
+    ("worker/pdf", &["protocol", "math", "layout", "model", "vision"]),
+    ("worker/formats", &["protocol", "math", "layout", "model", "vision"]),
+    ("worker", &["protocol", "math", "layout", "model", "vision", "office", "pdf", "formats", "sandbox"]),
 ];
 
 fn package(folder: &str) -> String {

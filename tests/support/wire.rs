@@ -26,6 +26,7 @@ pub fn request(document: &[u8]) -> Request {
     Request {
         task: Task::Read,
         sections: SectionRange::ALL,
+        figures_before: None,
         options: ParseOptions::default(),
         limits: ParseLimits { sections: 500, entries: 2_000, expansion_bytes: 32 << 20, depth: 128, pixels: 4 << 20 },
         password: None,

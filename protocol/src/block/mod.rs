@@ -29,6 +29,10 @@ named_enum! {
         Field = "field",
         /// A listing, with its line breaks and indentation. Its label names its language.
         Code = "code",
+        /// An equation on a line of its own.
+        Formula = "formula",
+        /// A picture, chart or drawing. Its text is its labels, and may be empty.
+        Figure = "figure",
     }
 }
 
@@ -124,6 +128,8 @@ pub struct Style {
     pub bold: bool,
     pub italic: bool,
     pub code: bool,
+    pub superscript: bool,
+    pub subscript: bool,
 }
 
 /// A run of text with a style. A block's marks are in order and do not overlap.
@@ -140,6 +146,15 @@ pub struct Link {
     pub start: u32,
     pub end: u32,
     pub target: String,
+}
+
+/// A run of text that spells an equation on one line. A block's equations are in order and do not overlap.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Equation {
+    pub start: u32,
+    pub end: u32,
+    /// It passes [`latex::is_inert`](crate::latex::is_inert).
+    pub latex: String,
 }
 
 /// Points from the top left of the upright page.
@@ -163,11 +178,19 @@ pub struct Block {
     pub hidden: bool,
     /// A later piece of the block before it.
     pub continued: bool,
+    /// It goes on from the last block that does not [stand aside](BlockKind::stands_aside), perhaps on the page before.
+    pub resumes: bool,
+    /// A row that heads its table.
+    pub header: bool,
+    /// A figure's number in the document, from 1.
+    pub figure: Option<u32>,
     pub origin: Option<Origin>,
     /// The place that a note or comment belongs to.
     pub refers_to: Option<Anchor>,
     /// A comment's author, a field's name or a note's number as displayed.
     pub label: Option<String>,
+    /// The printed words that ask for a field's value.
+    pub prompt: Option<String>,
     pub table: Option<TableRow>,
     pub bbox: Option<Rect>,
     pub text: String,
@@ -177,9 +200,24 @@ pub struct Block {
     pub marks: Vec<Mark>,
     #[serde(deserialize_with = "capped::list::<_, _, { caps::LINKS }>")]
     pub links: Vec<Link>,
+    #[serde(deserialize_with = "capped::list::<_, _, { caps::EQUATIONS }>")]
+    pub equations: Vec<Equation>,
+}
+
+impl BlockKind {
+    /// Whether a paragraph or table may go on past such a block.
+    pub const fn stands_aside(self) -> bool {
+        matches!(self, Self::Header | Self::Footer | Self::Note | Self::Comment | Self::Caption | Self::Figure)
+    }
 }
 
 impl Block {
+    /// The equation that a formula is, unless this is only a piece of it.
+    pub fn formula(&self) -> Option<&str> {
+        let whole = self.equations.first().filter(|it| it.start == 0 && it.end as usize == self.text.len())?;
+        (self.kind == BlockKind::Formula).then_some(&whole.latex)
+    }
+
     /// Each cell with the range of `text` that it holds.
     pub fn cell_ranges(&self) -> impl Iterator<Item = (&Cell, std::ops::Range<usize>)> {
         self.cells.iter().scan(0, |start, cell| {

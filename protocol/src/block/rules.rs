@@ -1,9 +1,9 @@
 //! What makes a block acceptable. Code that holds a checked block may index by its offsets.
 
 use super::{Anchor, Block, BlockKind, Cell, Rect, Value};
-use crate::{Violation, caps, is_clean, is_clean_line};
+use crate::{Violation, caps, is_clean, is_clean_line, latex};
 
-/// No fixed-size part of a cell, mark or link takes more bytes than this on the wire.
+/// No fixed-size part of a cell, mark, link or equation takes more bytes than this on the wire.
 const ITEM_BYTES: usize = 40;
 
 impl Block {
@@ -14,22 +14,27 @@ impl Block {
                 + if let Value::Text(text) = &cell.value { text.len() } else { 0 }
         };
         let details = self.cells.iter().map(detail).chain(self.links.iter().map(|link| link.target.len()));
-        let items = self.cells.len() + self.marks.len() + self.links.len();
+        let details = details.chain(self.equations.iter().map(|equation| equation.latex.len()));
+        let items = self.cells.len() + self.marks.len() + self.links.len() + self.equations.len();
         self.text.len() <= caps::BLOCK_TEXT_BYTES
             && self.cells.len() <= caps::CELLS
             && self.marks.len() <= caps::MARKS
             && self.links.len() <= caps::LINKS
-            && self.text.len() + items * ITEM_BYTES + details.sum::<usize>() + 2 * caps::NAME_BYTES <= caps::FRAME_BYTES
+            && self.equations.len() <= caps::EQUATIONS
+            && self.text.len() + items * ITEM_BYTES + details.sum::<usize>() + 3 * caps::NAME_BYTES <= caps::FRAME_BYTES
     }
 
     pub(crate) fn check(&self) -> Result<(), Violation> {
         let rule = Violation::unless;
+        let is_figure = self.kind == BlockKind::Figure;
         rule(
-            !self.text.is_empty() && self.text.len() <= caps::BLOCK_TEXT_BYTES,
+            (is_figure || !self.text.is_empty()) && self.text.len() <= caps::BLOCK_TEXT_BYTES,
             "a block's text is empty or too long",
         )?;
         rule(is_clean(&self.text), "a block's text holds a control character")?;
-        rule(self.label.as_deref().is_none_or(crate::order::is_name), "a block's label is not one short line")?;
+        let is_name = |name: &Option<String>| name.as_deref().is_none_or(crate::order::is_name);
+        rule(is_name(&self.label) && is_name(&self.prompt), "a block's label or prompt is not one short line")?;
+        rule(is_figure == self.figure.is_some() && self.figure != Some(0), "a figure's number is misplaced")?;
         let has_level = matches!(self.kind, BlockKind::Heading | BlockKind::ListItem);
         rule(self.level <= caps::LEVEL && has_level == (self.level > 0), "a block's level does not suit its kind")?;
         rule(self.anchor.is_valid() && self.refers_to.is_none_or(Anchor::is_valid), "an anchor is out of range")?;
@@ -44,10 +49,15 @@ impl Block {
         )?;
         let is_target = |target: &str| target.len() <= caps::DETAIL_BYTES && is_clean_line(target);
         rule(self.links.iter().all(|link| is_target(&link.target)), "a link's target is not one line")?;
+        rule(
+            self.runs_are_valid(self.equations.iter().map(|equation| (equation.start, equation.end))),
+            "a block's equations are misplaced",
+        )?;
+        rule(self.equations.iter().all(|it| latex::is_inert(&it.latex)), "an equation's LaTeX is not allowed")?;
         if self.kind == BlockKind::Row {
             rule(self.row_is_valid(), "a row's cells do not match its text or table")
         } else {
-            rule(self.cells.is_empty() && self.table.is_none(), "a block that is not a row has cells")
+            rule(self.cells.is_empty() && self.table.is_none() && !self.header, "a block that is not a row has cells")
         }
     }
 

@@ -2,20 +2,23 @@
 
 use std::ops::Range;
 
-use super::{Block, Cell, Link, Mark, Value};
+use super::{Block, Cell, Equation, Link, Mark, Value};
 
 impl Block {
     /// The piece that holds `range` of the text, which must lie on character boundaries.
     ///
     /// A row's piece is still its cells joined by tabs, so the cell at a cut is in both pieces.
-    /// Its value and formula go with the piece in which its text starts.
+    /// Its value and formula go with the piece in which its text starts. An equation that is cut is only text.
     pub fn slice(&self, range: Range<usize>) -> Block {
         let (from, to) = (range.start as u32, range.end as u32);
         let clip = |offset: u32| offset.clamp(from, to) - from;
         let marks = self.marks[self.marks.partition_point(|mark| mark.end <= from)..].iter();
         let links = self.links[self.links.partition_point(|link| link.end <= from)..].iter();
+        let equations = self.equations[self.equations.partition_point(|equation| equation.start < from)..].iter();
         Block {
             continued: self.continued || from > 0,
+            resumes: self.resumes && from == 0,
+            prompt: self.prompt.clone(),
             label: self.label.clone(),
             text: self.text[range].to_owned(),
             cells: self.cells_between(from, to),
@@ -26,6 +29,10 @@ impl Block {
             links: links
                 .take_while(|link| link.start < to)
                 .map(|link| Link { start: clip(link.start), end: clip(link.end), target: link.target.clone() })
+                .collect(),
+            equations: equations
+                .take_while(|equation| equation.end <= to)
+                .map(|it| Equation { start: clip(it.start), end: clip(it.end), latex: it.latex.clone() })
                 .collect(),
             ..*self
         }

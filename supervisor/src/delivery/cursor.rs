@@ -31,6 +31,8 @@ pub struct Cursor {
     pub offset: u32,
     /// The block that heads the table at this place.
     pub header: Option<u32>,
+    /// How many figures the sections before this one have, where a piece so far has shown that.
+    pub figures_before: Option<u32>,
     /// Something before this place was not extracted.
     pub after_loss: bool,
     /// Something before this place was not delivered.

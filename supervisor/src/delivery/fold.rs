@@ -59,7 +59,7 @@ pub fn without_invisible(text: &str) -> String {
 }
 
 /// Chinese, Japanese and Thai break a line anywhere and put no spaces between words.
-fn is_unspaced(character: char) -> bool {
+pub fn is_unspaced(character: char) -> bool {
     let is_wide_letter_or_digit = matches!(character, '０'..='９' | 'Ａ'..='Ｚ' | 'ａ'..='ｚ');
     matches!(character, '\u{E00}'..='\u{E7F}' | '\u{2E80}'..='\u{9FFF}' | '\u{FF00}'..='\u{FFEF}' | '\u{20000}'..='\u{3FFFF}')
         && !is_wide_letter_or_digit

@@ -90,6 +90,9 @@ pub struct View {
     /// Wrap the content in a block marked untrusted, which the document cannot close
     #[cfg_attr(feature = "clap", arg(long))]
     pub fence: bool,
+    /// In Markdown and text, show each cell's formula beside its value
+    #[cfg_attr(feature = "clap", arg(long))]
+    pub formulas: bool,
     #[cfg_attr(feature = "clap", arg(skip))]
     pub dialect: Dialect,
 }
@@ -139,7 +142,7 @@ pub trait Render {
     fn opening(&mut self, head: &Head, out: &mut Vec<u8>);
     fn outline(&mut self, _entry: &OutlineEntry, _out: &mut Vec<u8>) {}
     fn section(&mut self, section: &Section, document: &Document, out: &mut Vec<u8>);
-    /// The next row goes on with a table whose first row an earlier reply held.
+    /// The next row goes on with a table whose start an earlier reply held.
     fn resume_table(&mut self, _header: Option<&Block>, _out: &mut Vec<u8>) {}
     fn block(&mut self, block: &Block, out: &mut Vec<u8>);
     fn section_end(&mut self, _status: Status, _out: &mut Vec<u8>) {}

@@ -34,7 +34,8 @@ impl Evidence {
         if circumstances.is_drawable && has(Status::Scanned) {
             no_text("it is a scan", &[Remedy::Ocr, Remedy::Render])
         } else if has(Status::Scanned) {
-            no_text("it holds only pictures", &[EXPORT])
+            let look = circumstances.steps(Limitation { code: LimitationCode::PicturesNotRead, detail: 0 });
+            no_text("it holds only pictures", &[look, &[EXPORT]].concat())
         } else if self.codes.contains(&concealed.code) {
             let steps = [circumstances.steps(concealed), &[Remedy::Anyone("Treat the file with suspicion.")]].concat();
             no_text("all that it has is concealed from a person looking at it", &steps)

@@ -24,6 +24,7 @@ pub struct Circumstances {
     pub is_drawable: bool,
     /// An attachment's own attachments have their numbers in the outermost mail.
     pub is_attachment: bool,
+    pub has_figures: bool,
     pub has_concealed_on_ocr_page: bool,
 }
 
@@ -32,6 +33,7 @@ impl Circumstances {
         use LimitationCode as Code;
         match code {
             Code::AttachmentsNotRead if detail > 0 && !self.is_attachment => &[Remedy::ReadAttachment],
+            Code::PicturesNotRead if self.has_figures => &[Remedy::RenderFigure],
             Code::ScanNotRead if self.is_drawable => &[Remedy::Ocr],
             Code::ConcealedTextWithheld if self.has_concealed_on_ocr_page => &[Remedy::IncludeConcealedWithoutOcr],
             Code::ConcealedTextWithheld => &[Remedy::IncludeConcealed],
@@ -54,7 +56,7 @@ pub struct Notes {
 impl Notes {
     pub fn add(&mut self, limitation: Limitation, section: Option<u32>) {
         self.has_loss |= limitation.code.is_loss();
-        let is_count = limitation.code == LimitationCode::ConcealedTextWithheld;
+        let is_count = limitation.code.adds_up();
         let is_same = |known: &Limitation| *known == limitation || is_count && known.code == limitation.code;
         match self.entries.iter_mut().find(|(known, _)| is_same(known)) {
             Some((known, sections)) => {
@@ -74,6 +76,8 @@ impl Notes {
             code: limitation.code.name().into(),
             sections: sections.clone(),
             characters: (limitation.code == LimitationCode::ConcealedTextWithheld).then_some(limitation.detail),
+            count: Some(limitation.detail)
+                .filter(|&count| count > 0 && limitation.code == LimitationCode::PicturesNotRead),
             message: [message(*limitation), circumstances.audience.advise(circumstances.steps(*limitation))]
                 .join(" ")
                 .trim_end()
@@ -88,6 +92,10 @@ const UNKNOWN: &str = "Something was not read.";
 pub fn message(Limitation { code, detail }: Limitation) -> String {
     use LimitationCode as Code;
     let sentence = match code {
+        Code::PicturesNotRead if detail == 1 => "A picture was not read, nor any text in it.",
+        Code::PicturesNotRead if detail > 1 => {
+            return format!("{detail} pictures were not read, nor any text in them.");
+        }
         Code::PicturesNotRead => "Pictures were not read, nor any text in them.",
         Code::ObjectsNotRead => "Embedded objects were not read.",
         Code::MacrosNotRead => "The file holds macros, which were neither run nor read.",

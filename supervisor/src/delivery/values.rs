@@ -63,6 +63,7 @@ fn weight(block: &Block) -> usize {
     let runs = [&block.struck, &block.inserted, &block.deleted, &block.concealed_text, &block.links, &block.link_texts];
     let texts = runs.into_iter().flatten().chain([&block.kind, &block.anchor, &block.text]).chain(&block.refers_to);
     let texts = texts.chain(block.cells.iter().map(|cell| &cell.text));
+    let texts = texts.chain(block.spans.iter().filter_map(|span| span.latex.as_ref())).chain(&block.latex);
     texts.map(|text| text.len() + 2).sum::<usize>() + ITEM_BYTES * (1 + block.cells.len() + block.spans.len())
 }
 
@@ -87,7 +88,7 @@ pub fn document(head: &Head) -> Document {
 pub fn section(section: &wire::Section) -> Section {
     let wire::Section { kind, number, hidden, size, .. } = *section;
     let (name, size) = (section.name.clone(), size.map(|size| size.map(rounded)));
-    Section { kind: kind.name().into(), number, name, hidden, size, ..Section::default() }
+    Section { kind: kind.name().into(), number, name, label: section.label.clone(), hidden, size, ..Section::default() }
 }
 
 pub fn block(block: &wire::Block, anchors: &Anchors) -> Block {
@@ -101,6 +102,11 @@ pub fn block(block: &wire::Block, anchors: &Anchors) -> Block {
         kind: block.kind.name().into(),
         anchor: anchors.of(block.anchor).to_string(),
         text: block.text.clone(),
+        latex: block.formula().map(String::from),
+        figure: block.figure,
+        prompt: block.prompt.clone(),
+        resumes: block.resumes,
+        header: block.header,
         level: (block.level > 0).then_some(block.level),
         label: block.label.clone(),
         origin: block.origin.map(|origin| origin.name().into()),
@@ -142,25 +148,47 @@ type HasStyle = fn(Style) -> bool;
 
 /// Each unbroken run of one style, in code points and in the order of their starts.
 fn spans(block: &wire::Block) -> Vec<Span> {
-    let styles: [(&str, HasStyle); 3] =
-        [("bold", |style| style.bold), ("italic", |style| style.italic), ("code", |style| style.code)];
+    let styles: [(&str, HasStyle); _] = [
+        ("bold", |style| style.bold),
+        ("italic", |style| style.italic),
+        ("code", |style| style.code),
+        ("superscript", |style| style.superscript),
+        ("subscript", |style| style.subscript),
+    ];
     let mut spans: Vec<Span> = Vec::new();
-    let mut latest = [None::<usize>; 3];
-    let (mut counted_bytes, mut end) = (0, 0);
+    let mut latest = styles.map(|_| None::<usize>);
+    let mut place = code_points(&block.text);
     for mark in &block.marks {
-        let start = end + block.text[counted_bytes..mark.start as usize].chars().count();
-        counted_bytes = mark.end as usize;
-        end = start + block.text[mark.start as usize..counted_bytes].chars().count();
+        let (start, end) = (place(mark.start), place(mark.end));
         for ((style, has_style), latest) in styles.into_iter().zip(&mut latest) {
             match *latest {
                 _ if !has_style(mark.style) => {}
                 Some(index) if spans[index].end == start => spans[index].end = end,
                 _ => {
                     *latest = Some(spans.len());
-                    spans.push(Span { start, end, style: style.into() });
+                    spans.push(Span { start, end, style: style.into(), latex: None });
                 }
             }
         }
     }
+    if !block.equations.is_empty() && block.formula().is_none() {
+        let mut place = code_points(&block.text);
+        spans.extend(block.equations.iter().map(|it| Span {
+            start: place(it.start),
+            end: place(it.end),
+            style: "math".into(),
+            latex: Some(it.latex.clone()),
+        }));
+        spans.sort_by_key(|span| span.start);
+    }
     spans
+}
+
+/// Turns rising offsets in bytes into offsets in code points.
+fn code_points(text: &str) -> impl FnMut(u32) -> usize {
+    let (mut bytes, mut count) = (0, 0);
+    move |offset| {
+        count += text[std::mem::replace(&mut bytes, offset as usize)..offset as usize].chars().count();
+        count
+    }
 }

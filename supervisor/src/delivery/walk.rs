@@ -28,6 +28,8 @@ pub struct Walk<'a> {
     next_block: u32,
     last_row: u32,
     header: Option<(u32, Block)>,
+    /// How many figures come before the open section, and how many before the next block, where that is known.
+    figures: [Option<u32>; 2],
     /// Whether the cursor's place has been met.
     has_started: bool,
     /// Or something else to show, so that the reply need not fail for want of text.
@@ -65,6 +67,8 @@ impl<'a> Walk<'a> {
             next_block: 0,
             last_row: 0,
             header: None,
+            figures: [start.map_or_else(|| asked.is_none_or(|it| it.first == 1).then_some(0), |it| it.figures_before);
+                2],
             has_started: start.is_none_or(|start| (start.block, start.offset) == (0, 0)),
             has_text: start.is_some(),
             evidence: Evidence::default(),
@@ -76,6 +80,11 @@ impl<'a> Walk<'a> {
     /// The sections that the worker must read.
     pub fn wanted(&self) -> SectionRange {
         SectionRange { first: self.start.map_or(self.range.first, |start| start.section), ..self.range }
+    }
+
+    /// How many figures come before those sections, if the worker need not count them.
+    pub fn figures_before(&self) -> Option<u32> {
+        self.start?.figures_before
     }
 
     pub fn is_resumed(&self) -> bool {
@@ -113,6 +122,7 @@ impl<'a> Walk<'a> {
             Frame::SectionEnd(_) if !self.has_started => return Err(Cursor::damaged()),
             Frame::SectionEnd(status) => {
                 self.section = None;
+                self.figures[0] = self.figures[1];
                 self.evidence.statuses.insert(*status);
             }
             Frame::Limitation(limitation) => {
@@ -133,6 +143,9 @@ impl<'a> Walk<'a> {
         let next_wanted = start.header.filter(|&header| header >= self.next_block).unwrap_or(start.block);
         let count = next_wanted.min(start.block).saturating_sub(self.next_block).min(available);
         self.next_block += count;
+        if count > 0 {
+            self.figures[1] = None;
+        }
         count
     }
 
@@ -140,7 +153,11 @@ impl<'a> Walk<'a> {
     pub fn arrive(&mut self, block: &Block) -> Result<Option<Spot>> {
         let index = self.next_block;
         self.next_block = index.saturating_add(1);
-        self.has_text = true;
+        self.has_text |= !block.text.is_empty();
+        if let Some(number) = block.figure {
+            self.circumstances.has_figures = true;
+            self.figures[1] = self.figures[1].max(Some(number));
+        }
         let (Some(start), false) = (self.start, self.has_started) else {
             self.track_header(index, block);
             return Ok(Some(Spot { block: index, offset: 0 }));
@@ -156,11 +173,11 @@ impl<'a> Walk<'a> {
             self.track_header(index, block);
         }
         let offset = start.offset as usize;
-        let is_inside = offset < block.text.len() && block.text.is_char_boundary(offset);
+        let is_inside = offset == 0 || (offset < block.text.len() && block.text.is_char_boundary(offset));
         is_inside.then_some(Some(Spot { block: index, offset })).ok_or_else(Cursor::damaged)
     }
 
-    /// A table's header is its first row. A sheet's is its first row that is much wider than any before, as the
+    /// A table's header is the first row that says so. A sheet's may also be its first row that is much wider than any before, as the
     /// column names are than a title, or a row of words after a gap.
     fn track_header(&mut self, index: u32, block: &Block) {
         if block.kind != BlockKind::Row || block.continued {
@@ -171,14 +188,14 @@ impl<'a> Walk<'a> {
             (Some(table), _) if header.and_then(|header| header.table).is_some_and(|own| own.table == table.table) => {
                 return;
             }
-            (Some(table), _) => table.row == 1,
+            (Some(_), _) => block.header,
             (None, Anchor::Cells { row, .. }) => {
                 let before = std::mem::replace(&mut self.last_row, row);
                 let is_after_gap = before > 0 && row > before.saturating_add(1) && block.cells.len() > 1;
                 let is_words = || block.cells.iter().all(|cell| cell.value == Value::None);
                 let is_wider =
                     header.is_none_or(|old| old.table.is_some() || 2 * block.cells.len() > 3 * old.cells.len());
-                if !(is_wider || is_after_gap && is_words()) {
+                if !(block.header || is_wider || is_after_gap && is_words()) {
                     return;
                 }
                 true
@@ -213,6 +230,7 @@ impl<'a> Walk<'a> {
             block: spot.block,
             offset: spot.offset as u32,
             header: self.header.as_ref().map(|(index, _)| *index).filter(|&index| index <= spot.block),
+            figures_before: self.figures[0],
             after_loss: self.notes.has_loss,
             after_gap: leaves_gap || self.start.is_some_and(|start| start.after_gap),
         };

@@ -50,7 +50,15 @@ impl Error {
             ),
             Failure::NotDrawable(format) => ErrorCode::Unsupported.error(
                 format!("This file is {}, and only PDF pages and pictures are drawn.", format.name().to_uppercase()),
-                "Read its text, or save it as PDF and render that.",
+                "Ask for one of its figures by number, or save it as PDF and render that.",
+            ),
+            Failure::NoSuchFigure { figure_count } => ErrorCode::OutOfRange.error(
+                format!("There is no such figure. The document has {figure_count}."),
+                "Read the document to see each figure's number in its place.",
+            ),
+            Failure::FigureNotStored => ErrorCode::Unsupported.error(
+                "This figure is not stored as an image: it is a chart, a drawing such as EMF or SVG, or a link.",
+                "The reading has any words and data that it holds. To see it, save the file as PDF and render that.",
             ),
             Failure::RegionOutside { width, height } => ErrorCode::OutOfRange.error(
                 format!("The region lies outside the page or picture, which is {width} by {height}."),

@@ -18,7 +18,8 @@ impl Run<'_> {
         if self.job.shows_hash() {
             input.upload.hash_ahead();
         }
-        self.stream(task, consumer.walk().wanted(), input, |event| consumer.take(event))
+        let (figures_before, wanted) = (consumer.walk().figures_before(), consumer.walk().wanted());
+        self.stream_after(figures_before, task, wanted, input, |event| consumer.take(event))
     }
 
     /// A first piece comes straight from a worker, which is killed once the piece is full. A cursor shows that the
@@ -35,7 +36,7 @@ impl Run<'_> {
             return recording.replay(wanted, self.watch.limits, consumer);
         }
         let mut recorder = (entry.is_none() && wanted == SectionRange::ALL).then(|| cache.recorder());
-        let outcome = self.stream(Task::Read, wanted, input, |event| {
+        let outcome = self.stream_after(consumer.walk().figures_before(), Task::Read, wanted, input, |event| {
             if let (Some(recorder), Event::Frame(frame, bytes)) = (&mut recorder, event) {
                 recorder.record(frame, bytes);
             }

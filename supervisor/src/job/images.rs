@@ -15,17 +15,23 @@ use crate::image::{Image, base64_bytes, encode};
 use crate::options::{ImageFormat, Region, Rendering, attached_framing};
 use crate::reading::{Delivered, Extracted};
 
-struct Drawn {
+pub(super) struct Drawn {
     document: Document,
-    image: Image,
+    pub image: Image,
     limitations: Vec<Limitation>,
 }
 
 impl Run<'_> {
     pub(super) fn render(&mut self, input: &Input, rendering: &Rendering, out: &mut dyn Write) -> Result<Summary> {
-        let (number, framing) = (rendering.page.map_or(1, NonZeroU32::get), rendering.framing(self.watch.limits)?);
-        let Drawn { document, image, limitations } =
-            self.draw(input, number, framing, rendering.format.unwrap_or_default(), usize::MAX)?;
+        let Drawn { document, image, limitations } = match rendering.figure {
+            Some(figure) => self.draw_figure(input, figure, rendering)?,
+            None => {
+                let (page, framing) =
+                    (rendering.page.map_or(1, NonZeroU32::get), rendering.framing(self.watch.limits)?);
+                self.draw(input, page, framing, rendering.format.unwrap_or_default(), self.job.room_for_image())?
+            }
+        };
+        let number = image.section;
         out.write_all(&image.data).map_err(Error::cannot_write)?;
         let mut notes = Notes::default();
         limitations.into_iter().for_each(|limitation| notes.add(limitation, Some(number)));
@@ -83,7 +89,14 @@ impl Run<'_> {
         Ok(())
     }
 
-    fn draw(&mut self, input: &Input, number: u32, framing: Framing, kind: ImageFormat, room: usize) -> Result<Drawn> {
+    pub(super) fn draw(
+        &mut self,
+        input: &Input,
+        number: u32,
+        framing: Framing,
+        kind: ImageFormat,
+        room: usize,
+    ) -> Result<Drawn> {
         let (mut document, mut picture, mut pixels, mut limitations) = (None, None, Vec::new(), Vec::new());
         self.stream(Task::Render(framing), SectionRange { first: number, last: number }, input, |event| {
             match event {

@@ -3,12 +3,15 @@
 mod attachment;
 mod cached;
 mod deliver;
+mod figure;
 mod images;
 mod record;
 mod run;
 
 pub use self::record::Record;
 pub use self::run::Run;
+use crate::advice::Dialect;
+use crate::caps::LARGEST_ATTACHED_BYTES;
 use crate::delivery::{Bounds, Json, OutputFormat, Prose, Renderer, Upload, View};
 use crate::error::{ErrorCode, Result};
 use crate::limits::Limits;
@@ -56,6 +59,11 @@ impl Job {
             }
             _ => Ok(self),
         }
+    }
+
+    /// How many bytes a rendered image may take in Base64. MCP's clients drop a larger one.
+    fn room_for_image(&self) -> usize {
+        if self.view.dialect == Dialect::Mcp { LARGEST_ATTACHED_BYTES } else { usize::MAX }
     }
 
     pub fn takes_ocr(&self) -> bool {

@@ -53,6 +53,18 @@ impl<'a> Run<'a> {
         task: Task,
         sections: SectionRange,
         input: &Input,
+        take: impl FnMut(Event) -> Result<ControlFlow<()>>,
+    ) -> Result {
+        self.stream_after(None, task, sections, input, take)
+    }
+
+    /// As [`Run::stream`], where it may be known how many figures come before the sections.
+    pub(super) fn stream_after(
+        &mut self,
+        figures_before: Option<u32>,
+        task: Task,
+        sections: SectionRange,
+        input: &Input,
         mut take: impl FnMut(Event) -> Result<ControlFlow<()>>,
     ) -> Result {
         let mut options = input.options.for_parser();
@@ -63,6 +75,7 @@ impl<'a> Run<'a> {
         let request = &Request {
             task,
             sections,
+            figures_before,
             options,
             limits: self.job.limits.for_parser(),
             password: input.options.password.clone(),

@@ -21,10 +21,13 @@ pub struct Rendering {
     /// The page, counted from 1 [default: 1]
     #[cfg_attr(feature = "clap", arg(long, value_name = "N"))]
     pub page: Option<NonZeroU32>,
+    /// In place of a page, the figure that has this number in the reading
+    #[cfg_attr(feature = "clap", arg(long, value_name = "N", conflicts_with = "page"))]
+    pub figure: Option<NonZeroU32>,
     /// Only this part, from the top left: in points as bbox is, or in a photo's pixels
     #[cfg_attr(feature = "clap", arg(long, value_name = "X,Y,W,H", value_parser = Region::parse, allow_hyphen_values = true))]
     pub region: Option<Region>,
-    /// Pixels to the point, or to a photo's pixel, up to 8 [default: 1]
+    /// Pixels to the point, or to a photo's pixel, up to 8 [default: 1; for a figure on a page, 2]
     #[cfg_attr(feature = "clap", arg(long, value_name = "ZOOM", value_parser = parse_zoom))]
     pub zoom: Option<f32>,
     /// Scale down to this many pixels on the longest side, up to 8192 [default: 2048; with a zoom, 8192]
@@ -113,12 +116,25 @@ fn is_zoom(zoom: f32) -> bool {
 }
 
 impl Rendering {
+    /// For a figure that goes to a model.
+    #[doc(hidden)]
+    pub fn attached_figure(figure: NonZeroU32, region: Option<Region>) -> Self {
+        Self {
+            figure: Some(figure),
+            region,
+            max_side: Some(ATTACHED_SIDE),
+            format: Some(ImageFormat::Jpeg),
+            ..Self::default()
+        }
+    }
+
     pub(crate) fn framing(&self, limits: &Limits) -> Result<Framing, Error> {
         if !self.zoom.is_none_or(is_zoom) {
             return Err(ErrorCode::BadRequest.error("The zoom is not valid.", "Give one above 0, up to 8."));
         }
         let usual_side = if self.zoom.is_some() { PICTURE_SIDE } else { USUAL_SIDE };
         Ok(Framing {
+            crop: None,
             region: self.region.map(|region| region.0),
             zoom: self.zoom.unwrap_or(1.0),
             longest_side: self.max_side.unwrap_or(usual_side).max(1),
@@ -135,6 +151,7 @@ fn most_pixels(limits: &Limits) -> u32 {
 /// For an image that goes with a reply: as large as a model has a use for. A whole photo is never enlarged.
 pub fn attached_framing(kind: SectionKind, region: Option<Region>, limits: &Limits) -> Framing {
     Framing {
+        crop: None,
         region: region.map(|region| region.0),
         zoom: if kind == SectionKind::Image && region.is_none() { 1.0 } else { HIGHEST_ZOOM },
         longest_side: ATTACHED_SIDE,

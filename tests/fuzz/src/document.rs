@@ -7,7 +7,7 @@ use crate::{wire, worker};
 
 /// Low, so that a bomb is refused before it has cost the fuzzer much.
 const MOST_EXPANSION_BYTES: u64 = 2 << 20;
-const FRAMING: Framing = Framing { region: None, zoom: 1.0, longest_side: 128, most_pixels: 128 * 128 };
+const FRAMING: Framing = Framing { crop: None, region: None, zoom: 1.0, longest_side: 128, most_pixels: 128 * 128 };
 
 pub fn check(format: Format, document: &[u8]) -> Corpus {
     let (request, mut answer) = (request_for(format, document), Vec::new());

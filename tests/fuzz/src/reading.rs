@@ -148,9 +148,16 @@ fn block(dice: &mut Unstructured, section: SectionKind, before: Option<&Block>) 
     match block.kind {
         BlockKind::Heading | BlockKind::ListItem => block.level = dice.int_in_range(1..=caps::LEVEL)?,
         BlockKind::Row => add_cells(dice, &mut block)?,
+        BlockKind::Figure => {
+            block.figure = Some(number(dice)?);
+            if !block.continued && is_rare(dice)? {
+                block.text.clear();
+            }
+        }
         _ => {}
     }
     if is_rare(dice)? {
+        (block.resumes, block.prompt) = (dice.arbitrary()?, name(dice)?);
         block.quote_depth = dice.int_in_range(0..=2)?;
         (block.label, block.hidden) = (name(dice)?, is_rare(dice)?);
         block.origin = sometimes(dice, |dice| dice.choose(Origin::ALL).copied())?;
@@ -158,21 +165,26 @@ fn block(dice: &mut Unstructured, section: SectionKind, before: Option<&Block>) 
     }
     for (start, end) in runs(dice, &block.text)? {
         let (struck, inserted, deleted, concealed) = sometimes(dice, |dice| dice.arbitrary())?.unwrap_or_default();
-        let (bold, italic, code) = dice.arbitrary()?;
+        let (bold, italic, code, superscript, subscript) = dice.arbitrary()?;
         block.marks.push(Mark {
             start,
             end,
-            style: Style { struck, inserted, deleted, concealed, bold, italic, code },
+            style: Style { struck, inserted, deleted, concealed, bold, italic, code, superscript, subscript },
         });
     }
     for (start, end) in runs(dice, &block.text)? {
         block.links.push(Link { start, end, target: name(dice)?.unwrap_or_default() });
+    }
+    for (start, end) in runs(dice, &block.text)? {
+        let latex = name(dice)?.filter(|it| latex::is_inert(it)).unwrap_or_else(|| "|a_{1}| < [b] (c)".into());
+        block.equations.push(Equation { start, end, latex });
     }
     Ok(block)
 }
 
 fn add_cells(dice: &mut Unstructured, row: &mut Block) -> Result<()> {
     let mut column = 0;
+    row.header = dice.arbitrary()?;
     for index in 0..dice.int_in_range(1..=4)? {
         if index > 0 {
             row.text = format!("{}\t{}", row.text, sometimes(dice, text)?.unwrap_or_default());

@@ -23,6 +23,7 @@ mod ruling;
 mod table;
 mod text;
 mod typeset;
+pub mod typewriter;
 
 use self::block::Block;
 use self::furniture::{Furniture, Margins};

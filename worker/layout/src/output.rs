@@ -1,6 +1,7 @@
 //! What layout gives: blocks whose lines are joined into runs of text.
 
-use docmoat_protocol::{BlockKind, TableRow};
+use docmoat_math::Math;
+use docmoat_protocol::{BlockKind, Style, TableRow};
 
 use super::block::Block;
 use super::geometry::{Bounds, Turn};
@@ -15,12 +16,14 @@ const HYPHENS: [char; 3] = ['-', '‐', SOFT_HYPHEN];
 
 pub struct PlacedBlock<'p> {
     pub bounds: Bounds,
+    /// It goes on from a block on the page before, or from before a figure or a note.
+    pub resumes: bool,
     pub content: Content<'p>,
 }
 
 pub enum Content<'p> {
     Text { kind: BlockKind, level: u8, runs: Vec<Run<'p>> },
-    Row(TableRow, Vec<Cell<'p>>),
+    Row { place: TableRow, is_header: bool, cells: Vec<Cell<'p>> },
 }
 
 pub struct Cell<'p> {
@@ -36,8 +39,9 @@ pub struct Run<'p> {
     pub text: String,
     /// Whether a blank parts it from the run before.
     pub is_spaced: bool,
-    pub is_struck: bool,
-    pub is_concealed: bool,
+    pub style: Style,
+    /// The equation that stands here, in place of `text`.
+    pub math: Option<Box<Math>>,
     pub link: Option<&'p str>,
 }
 
@@ -63,7 +67,7 @@ impl<'a, 'p> Joiner<'a, 'p> {
             Block::Text(paragraph) => {
                 let runs = self.join(&paragraph.lines, true);
                 let content = Content::Text { kind: paragraph.kind, level: paragraph.level, runs };
-                self.placed.push(PlacedBlock { bounds: turn.bounds(paragraph.bounds), content });
+                self.placed.push(PlacedBlock { bounds: turn.bounds(paragraph.bounds), resumes: false, content });
             }
         }
     }
@@ -86,10 +90,10 @@ impl<'a, 'p> Joiner<'a, 'p> {
                 row_span: cell.row_span as u32,
                 runs: self.join(&cell.lines, false),
             });
-            let content = Content::Row(place, joined.collect());
+            let content = Content::Row { place, is_header: row == 1, cells: joined.collect() };
             let own = Bounds::around(cells.iter().map(|cell| text::bounds_of(&cell.lines)));
             let bounds = Bounds { top: own.top, bottom: own.bottom, ..table.bounds.union(own) };
-            self.placed.push(PlacedBlock { bounds: turn.bounds(bounds), content });
+            self.placed.push(PlacedBlock { bounds: turn.bounds(bounds), resumes: false, content });
         }
     }
 
@@ -164,7 +168,7 @@ impl<'a, 'p> Joiner<'a, 'p> {
         let mirrors = brackets
             .find(|word| bidi::mirrored(word).is_some())
             .is_some_and(|first| [")", "]", "}", "»"].contains(&first));
-        let look = |word: &Word| (word.is_struck, word.is_concealed());
+        let look = |word: &Word| Style { struck: word.is_struck, concealed: word.is_concealed(), ..Style::default() };
         let links = self.links;
         let target = |word: &Word| Some(links.get(usize::from(word.link).checked_sub(1)?)?.target.as_str());
         let (mut runs, mut place) = (Vec::new(), 0);
@@ -184,9 +188,8 @@ impl<'a, 'p> Joiner<'a, 'p> {
                 // One that is drawn inside a line shows as a hyphen.
                 joined = joined.replace(SOFT_HYPHEN, "-");
             }
-            let (is_struck, is_concealed) = look(&run[0]);
             let is_spaced = !runs.is_empty() && run[0].is_spaced;
-            runs.push(Run { text: joined, is_spaced, is_struck, is_concealed, link: target(&run[0]) });
+            runs.push(Run { text: joined, is_spaced, style: look(&run[0]), math: None, link: target(&run[0]) });
         }
         runs
     }

@@ -156,6 +156,7 @@ pub enum Tag {
     Other,
 }
 
+#[derive(Clone)]
 pub struct Title {
     /// From 1.
     pub level: u8,

@@ -1,14 +1,14 @@
 //! Answers one request from any reader: which sections, in what order, and what a failure costs.
 
-use std::io::Write;
+use std::io::{self, Write};
 use std::ops::RangeInclusive;
 
-use docmoat_protocol::{Damage, Document, Failure, FileType, Frame, Limit, Section, Status, Task};
+use docmoat_protocol::{Damage, Document, Failure, Figure, FileType, Frame, Limit, Section, SectionKind, Status, Task};
 
 use crate::job::Job;
 use crate::panics;
 use crate::reader::{Attachment, Drawing, Overview, SectionReader};
-use crate::sink::Sink;
+use crate::sink::{Artwork, Sink};
 use crate::stop::{Result, Stop};
 
 pub struct Answer<'a> {
@@ -38,6 +38,9 @@ impl<'a> Answer<'a> {
             return self.sink.send_bytes(bytes);
         }
         let kind = overview.document.format.section_kind();
+        if let Task::Figure(_) = job.task {
+            return self.figure(kind, overview.document.section_count, reader);
+        }
         let wanted = self.announce(overview.document)?;
         for limitation in overview.limitations {
             self.sink.limitation_with(limitation.code, limitation.detail)?;
@@ -48,12 +51,41 @@ impl<'a> Answer<'a> {
         }
         if job.task == Task::Info {
             job.peek(|| reader.outline(wanted.clone(), &mut self.sink))?;
-            self.sink.report_withheld()?;
+            self.sink.report_counts()?;
         }
-        for number in wanted {
-            self.section(Section::new(kind, number), |sink| reader.write(number, sink))?;
+        for number in wanted.clone() {
+            write_section(&mut self.sink, Section::new(kind, number), |sink| reader.write(number, sink))?;
+            // Earlier sections are read only if a figure needs its number.
+            if self.sink.awaits_earlier_figures() {
+                let mut nowhere = io::sink();
+                let mut counter = Sink::counter(&mut nowhere, job, self.sink.section_count);
+                job.peek(|| read_through(&mut counter, kind, *wanted.start() - 1, reader))?;
+                self.sink.figures.before = Some(counter.figures.count);
+            }
+            self.sink.close_section()?;
         }
         Ok(())
+    }
+
+    /// Reads as far as the figure that is asked for, and hands over what it takes to draw it.
+    fn figure(&mut self, kind: SectionKind, section_count: u32, reader: &mut dyn SectionReader) -> Result {
+        if section_count > self.sink.job.limits.sections {
+            return Err(Limit::Sections.into());
+        }
+        let mut nowhere = io::sink();
+        let mut counter = Sink::counter(&mut nowhere, self.sink.job, section_count);
+        let outcome = read_through(&mut counter, kind, section_count, reader);
+        let (figure, file) = match counter.figures.found {
+            Some((section, Artwork::Area(bbox))) if bbox.is_valid() => (Figure::Area { section, bbox }, Vec::new()),
+            Some((section, Artwork::File(file, crop))) if !file.is_empty() => {
+                (Figure::File { section, crop: Artwork::shown_part(crop) }, file)
+            }
+            Some(_) => return Err(Failure::FigureNotStored.into()),
+            None => return outcome.and(Err(Failure::NoSuchFigure { figure_count: counter.figures.count }.into())),
+        };
+        self.file_type = None;
+        self.sink.send(&Frame::Figure(figure))?;
+        self.sink.send_bytes(&file)
     }
 
     /// Sends the last frame, which says how the reading went.
@@ -64,7 +96,7 @@ impl<'a> Answer<'a> {
         match outcome {
             Ok(()) | Err(Stop::Identified) => self.sink.send(&Frame::End)?,
             Err(Stop::Failed(failure)) => self.sink.send(&Frame::Failure(failure))?,
-            Err(Stop::PipeClosed | Stop::Restart) => return outcome,
+            Err(Stop::PipeClosed | Stop::Restart | Stop::FigureFound) => return outcome,
         }
         self.sink.flush()
     }
@@ -90,25 +122,32 @@ impl<'a> Answer<'a> {
         Ok(wanted.first..=wanted.last.min(section_count))
     }
 
-    /// Damage or a panic in `write` fails this section alone, unless it is the whole document or the damage is of a kind
-    /// that is refused on sight.
-    fn section(&mut self, section: Section, write: impl FnOnce(&mut Sink<'a>) -> Result) -> Result {
-        self.sink.open_section(section);
-        match panics::contain(|| write(&mut self.sink)).unwrap_or(Err(Damage::Structure.into())) {
-            Ok(()) => {}
-            Err(stop) if stop.is_local_damage() && self.sink.section_count > 1 => self.sink.set_status(Status::Failed),
-            Err(stop) => return Err(stop),
-        }
-        self.sink.close_section()
-    }
-
     /// Its text is not in question, so the section gets no status that says that its text is lost.
     fn picture(&mut self, section: Section, drawing: Drawing) -> Result {
-        self.section(section, |sink| {
+        write_section(&mut self.sink, section, |sink| {
             sink.describe_section(|section| section.size = Some(drawing.size));
             drawing.limitations.into_iter().try_for_each(|code| sink.limitation(code))?;
             sink.send(&Frame::Picture(drawing.picture))?;
             sink.send_bytes(&drawing.samples)
-        })
+        })?;
+        self.sink.close_section()
     }
+}
+
+/// Damage or a panic in `write` fails this section alone, unless it is the whole document or the damage is of a kind that
+/// is refused on sight. The section is left open.
+fn write_section<'a>(sink: &mut Sink<'a>, section: Section, write: impl FnOnce(&mut Sink<'a>) -> Result) -> Result {
+    sink.open_section(section);
+    match panics::contain(|| write(sink)).unwrap_or(Err(Damage::Structure.into())) {
+        Err(stop) if stop.is_local_damage() && sink.section_count > 1 => sink.set_status(Status::Failed),
+        outcome => outcome?,
+    }
+    Ok(())
+}
+
+fn read_through(sink: &mut Sink, kind: SectionKind, last: u32, reader: &mut dyn SectionReader) -> Result {
+    (1..=last).try_for_each(|number| {
+        write_section(sink, Section::new(kind, number), |sink| reader.write(number, sink))?;
+        sink.close_section()
+    })
 }

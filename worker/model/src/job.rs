@@ -11,6 +11,7 @@ use crate::stop::Result;
 pub struct Job<'a> {
     pub task: Task,
     pub(crate) sections: SectionRange,
+    pub(crate) figures_before: Option<u32>,
     pub options: &'a ParseOptions,
     pub limits: ParseLimits,
     pub password: Option<&'a str>,
@@ -27,6 +28,7 @@ impl<'a> Job<'a> {
         Self {
             task: request.task,
             sections: request.sections,
+            figures_before: if request.sections.first == 1 { Some(0) } else { request.figures_before },
             options: &request.options,
             limits: request.limits,
             password: request.password.as_deref(),

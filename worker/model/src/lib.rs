@@ -10,7 +10,6 @@ pub mod container;
 pub mod deck;
 pub mod grid;
 mod job;
-pub mod math;
 pub mod page;
 pub mod panics;
 pub mod prose;
@@ -22,9 +21,10 @@ pub mod style;
 pub mod xml;
 
 pub use docmoat_layout::geometry;
+pub use docmoat_math as math;
 
 pub use self::answer::Answer;
 pub use self::job::{Decoded, Job};
 pub use self::reader::{Attachment, Drawing, Overview, SectionReader, iso_timestamp};
-pub use self::sink::{Draft, Sink, report_damage};
+pub use self::sink::{Artwork, Draft, Sink, report_damage};
 pub use self::stop::{Result, Stop, ignore_damage};

@@ -2,19 +2,25 @@
 
 use docmoat_layout::geometry::Matrix;
 use docmoat_layout::{Content, PlacedBlock, Run};
-use docmoat_protocol::{Anchor, BlockKind, Style};
+use docmoat_protocol::{Anchor, BlockKind};
 
-use crate::sink::{Draft, Sink};
+use crate::sink::{Artwork, Draft, Sink};
 use crate::stop::Result;
 
 /// `placement` takes the blocks' coordinates to the section's, where those differ.
 pub fn write(blocks: &[PlacedBlock], placement: Option<Matrix>, sink: &mut Sink) -> Result {
     let mut draft = sink.draft();
-    for PlacedBlock { bounds, content } in blocks {
+    for PlacedBlock { bounds, resumes, content } in blocks {
+        let bbox = placement.map_or(*bounds, |placement| placement.place(*bounds)).into();
         match content {
-            Content::Text { kind, level, runs } => push(runs, draft.begin(*kind, Anchor::Section).level(*level)),
-            Content::Row(place, cells) => {
-                draft.begin(BlockKind::Row, Anchor::Section).table(*place);
+            Content::Text { kind, level, runs } => {
+                push(runs, draft.begin(*kind, Anchor::Section).level(*level));
+                if *kind == BlockKind::Figure {
+                    sink.number_figure(&mut draft, || Artwork::Area(bbox))?;
+                }
+            }
+            Content::Row { place, is_header, cells } => {
+                draft.begin(BlockKind::Row, Anchor::Section).table(*place).header(*is_header);
                 for cell in cells {
                     let written = draft.cell(cell.column);
                     written.column_span = cell.column_span;
@@ -23,7 +29,7 @@ pub fn write(blocks: &[PlacedBlock], placement: Option<Matrix>, sink: &mut Sink)
                 }
             }
         }
-        sink.emit(draft.bbox(placement.map_or(*bounds, |placement| placement.place(*bounds)).into()))?;
+        sink.emit(draft.bbox(bbox).resumes(*resumes))?;
     }
     Ok(())
 }
@@ -32,10 +38,13 @@ fn push(runs: &[Run], draft: &mut Draft) {
     for run in runs {
         // The run before may have been withheld.
         if run.is_spaced && !draft.text().ends_with([' ', '\t']) {
-            draft.push(" ");
+            draft.push_blank(run.style);
         }
         let start = draft.text().len();
-        draft.push_styled(&run.text, Style { struck: run.is_struck, concealed: run.is_concealed, ..Style::default() });
+        match &run.math {
+            Some(math) => draft.push_math(math, run.style),
+            None => draft.push_styled(&run.text, run.style),
+        };
         if let Some(target) = run.link {
             draft.link(start, target);
         }

@@ -36,7 +36,8 @@ impl Overview {
     }
 }
 
-/// Sections count from 1. In each pass they are asked for in rising order, and only those that exist.
+/// Sections count from 1. In each pass they are asked for in rising order, and only those that exist. A pass that counts
+/// the figures of earlier sections may come between two of them.
 pub trait SectionReader {
     /// Writes the outline of these sections, before any of them is written.
     fn outline(&mut self, _sections: RangeInclusive<u32>, _sink: &mut Sink) -> Result {

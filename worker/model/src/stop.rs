@@ -9,6 +9,8 @@ pub enum Stop {
     Failed(Failure),
     /// The file's type is known, and was all that was asked.
     Identified,
+    /// The figure that was asked for is in the sink.
+    FigureFound,
     /// The supervisor has gone.
     PipeClosed,
     /// A flowing document is to be read again, with its pages worked out. Its flow catches this.

@@ -51,7 +51,7 @@ impl SectionReader for Pages<'_> {
         self.move_window(number, if sink.job.task == Task::Info { 0 } else { NEIGHBOURS });
         let own = self.window.iter().find(|(own, _)| *own == number).ok_or(Damage::MissingPart)?.1.as_ref();
         let status = own.map_or(Status::Failed, |loaded| loaded.verdict.status);
-        let takes_ocr = own.is_ok() && sink.job.wants_ocr(status);
+        let takes_ocr = own.is_ok() && !sink.is_counter() && sink.job.wants_ocr(status);
         sink.describe_section(|section| {
             section.size = self.page(number).ok().map(|page| page.frame().1);
             section.status = if takes_ocr { Status::Ocr } else { status };
@@ -113,6 +113,9 @@ impl<'a> Pages<'a> {
 
     fn move_window(&mut self, number: u32, reach: u32) {
         let first = number.saturating_sub(reach).max(1);
+        if self.window.front().is_some_and(|(held, _)| *held > first) {
+            self.window.clear();
+        }
         self.window.retain(|(held, _)| *held >= first);
         let first_new = self.window.back().map_or(first, |(last, _)| last + 1);
         for next in first_new..=(number + reach).min(self.tree.pages.len() as u32) {
@@ -138,7 +141,7 @@ impl<'a> Pages<'a> {
         if extras::has_script_triggers(&page.dict) {
             verdict.limitations.push(LimitationCode::ScriptsNotRead);
         }
-        canvas.page.titles = self.titles.remove(&Some(number)).unwrap_or_default();
+        canvas.page.titles = self.titles.get(&Some(number)).cloned().unwrap_or_default();
         Ok(Loaded { typeset: Typeset::new(canvas.page), verdict, annotations })
     }
 }

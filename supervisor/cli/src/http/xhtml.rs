@@ -87,7 +87,9 @@ impl Render for Xhtml {
     }
 
     fn block(&mut self, block: &Block, out: &mut Vec<u8>) {
-        if !(block.continued && self.element.is_some()) {
+        if block.text.is_empty() {
+            return;
+        } else if !(block.continued && self.element.is_some()) {
             self.close_element(out);
             if block.kind == BlockKind::Row {
                 return self.row(block, out);
@@ -98,7 +100,7 @@ impl Render for Xhtml {
                 if block.kind == BlockKind::Code { "pre" } else { ["p", "h1", "h2", "h3", "h4", "h5", "h6"][level] };
             let _ = write!(out, "<{element}>");
             self.element = Some(element);
-            if let (BlockKind::Field, Some(label)) = (block.kind, &block.label) {
+            if let (BlockKind::Field, Some(label)) = (block.kind, block.prompt.as_ref().or(block.label.as_ref())) {
                 escape(&format!("{label}: "), out);
             }
         }

@@ -9,7 +9,7 @@ use base64::engine::general_purpose::STANDARD;
 use clap::ValueEnum;
 use docmoat_protocol::Format;
 use docmoat_supervisor::internal::{Dialect, Job, Record, Result, View, Work};
-use docmoat_supervisor::{Error, ErrorCode, Images, Options, Paging, Reader, Searching};
+use docmoat_supervisor::{Error, ErrorCode, ImageFormat, Images, Options, Paging, Reader, Rendering, Searching};
 use rmcp::model::{ContentBlock, JsonObject, Tool, ToolAnnotations};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
@@ -42,6 +42,7 @@ struct ReadCall {
     /// Four numbers, or a string of them.
     region: Option<Value>,
     images: Option<String>,
+    figure: Option<NonZeroU32>,
     #[serde(default)]
     include_location: bool,
 }
@@ -91,6 +92,7 @@ pub fn describe() -> Vec<Tool> {
                 "region": text("x,y,width,height: an enlarged image of this part of one page or photo, from its top \
                                 left, in points or in a photo's pixels"),
                 "images": { "type": "string", "enum": ["auto", "all", "off"], "description": "all also shows pages that have text" },
+                "figure": { "type": "integer", "minimum": 1, "description": "Only the image of the [[figure N]] with this number" },
                 "include_location": { "type": "boolean", "description": "Also give where a photo was taken" },
                 "attachment": attachment,
                 "encoding": encoding,
@@ -145,7 +147,13 @@ impl Tools {
             .await
             .map_err(|error| error.worded_for(Dialect::Mcp))
             .inspect_err(|error| self.audit.record(&Record::new(Dialect::Mcp, operation, error.code.name())))?;
+        let figure = if let Work::Render(rendering) = &job.work { rendering.figure } else { None };
         let reply = self.reader.run(slot, job.renderer(), job, document.into()).await?;
+        if let Some(number) = figure {
+            let label =
+                ContentBlock::text(format!("[[figure {number}, as an image that is as untrusted as the text]]"));
+            return Ok(vec![label, ContentBlock::image(STANDARD.encode(&reply.body), ImageFormat::Jpeg.media_type())]);
+        }
         let images = reply.summary.images.iter();
         let images = images.flat_map(|it| {
             [ContentBlock::text(&it.label), ContentBlock::image(STANDARD.encode(&it.data), &it.media_type)]
@@ -163,12 +171,16 @@ fn parse<T: DeserializeOwned>(arguments: JsonObject) -> Result<T> {
 }
 
 fn read_job(arguments: JsonObject) -> Result<(PathBuf, Work, Options)> {
-    let ReadCall { path, pages, cursor, attachment, encoding, region, images, include_location } = parse(arguments)?;
+    let ReadCall { path, pages, cursor, attachment, encoding, region, images, figure, include_location } =
+        parse(arguments)?;
     let (mut options, mut paging) = (options_with(attachment, encoding), Paging::default());
     options.sections = pages.map(from_any).transpose()?;
     options.include_location = include_location;
     paging.cursor = cursor;
     paging.region = region.map(from_any).transpose()?;
+    if let Some(figure) = figure {
+        return Ok((path, Work::Render(Rendering::attached_figure(figure, paging.region)), options));
+    }
     paging.images = images
         .map_or(Ok(Images::Auto), |choice| Images::from_str(&choice, true))
         .map_err(|_| ErrorCode::BadRequest.error("The argument images is not valid.", "Give auto, all or off."))?;

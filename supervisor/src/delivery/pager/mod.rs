@@ -124,11 +124,14 @@ impl<'a> Pager<'a> {
     fn block(&mut self, block: &Block) -> Result<ControlFlow<()>> {
         let Some(spot) = self.walk.arrive(block)? else { return Ok(Continue(())) };
         if self.next_cursor.is_some() {
-            return Ok(Break(()));
+            // A piece that is full and has no text yet looks on for some.
+            return Ok(if self.walk.has_text { Break(()) } else { Continue(()) });
         }
         let rest = &block.text[spot.offset..];
         let (taken, chars) = self.share_of(&rest[..self.affordable_bytes(block, spot.offset)]);
-        if taken > 0 {
+        let taken = before_equation(block, spot.offset, taken);
+        let is_shown = taken > 0 || (rest.is_empty() && self.left.blocks > 0 && !self.is_full_of_bytes());
+        if is_shown {
             let is_first = self.left.blocks == self.whole_budget.blocks;
             self.show_section(None, block.anchor);
             let is_inner_row = block.kind == BlockKind::Row && block.table.is_none_or(|table| table.row > 1);
@@ -144,14 +147,19 @@ impl<'a> Pager<'a> {
                 self.left.chars = self.left.chars.saturating_sub(SEPARATOR_CHARS);
             }
         }
-        if taken < rest.len() {
+        if taken < rest.len() || !is_shown {
             self.next_cursor = self.walk.cursor(Spot { offset: spot.offset + taken, ..spot }, false);
             if self.bounds.is_only_piece {
                 self.add_own_note(LimitationCode::WriteLimitReached);
             }
-            return Ok(Break(()));
+            return Ok(if self.walk.has_text { Break(()) } else { Continue(()) });
         }
         self.write_from(WRITE_BYTES).map(Continue)
+    }
+
+    fn is_full_of_bytes(&self) -> bool {
+        let is_over = |most| self.body.len() > most / TEXT_SHARE_OF_BYTES;
+        self.bounds.max_bytes.is_some_and(is_over) && self.left.blocks < self.whole_budget.blocks
     }
 
     fn add_own_note(&mut self, code: LimitationCode) {
@@ -162,7 +170,7 @@ impl<'a> Pager<'a> {
     fn affordable_bytes(&self, block: &Block, offset: usize) -> usize {
         let Some(max_bytes) = self.bounds.max_bytes else { return block.text.len() - offset };
         let mut room = max_bytes / TEXT_SHARE_OF_BYTES;
-        if self.body.len() > room && self.left.blocks < self.whole_budget.blocks {
+        if self.is_full_of_bytes() {
             return 0;
         }
         for link in block.links.iter().filter(|link| link.end as usize > offset) {
@@ -276,7 +284,8 @@ impl<'a> Pager<'a> {
             delivered.to = delivered.from.is_some().then(|| self.last.anchors.of(self.last.anchor).to_string());
             images.append(&mut self.attached);
         }
-        let has_streamed = self.has_written || (self.whole_budget == UNLIMITED && self.left.blocks < u64::MAX);
+        let has_shown_text = self.left.blocks < u64::MAX && self.walk.has_text;
+        let has_streamed = self.has_written || (self.whole_budget == UNLIMITED && has_shown_text);
         if summary.is_ok() || has_streamed {
             self.end_section(summary.is_err().then_some(Status::Failed));
             self.render.closing(summary.as_ref(), &mut self.body);
@@ -285,6 +294,12 @@ impl<'a> Pager<'a> {
         }
         summary
     }
+}
+
+/// How many bytes from `offset` on to take in place of `taken`, so that no equation is cut which the next piece can hold.
+fn before_equation(block: &Block, offset: usize, taken: usize) -> usize {
+    let mut cut = block.equations.iter().map(|equation| equation.start as usize..equation.end as usize);
+    cut.find(|bytes| bytes.start > offset && bytes.contains(&(offset + taken))).map_or(taken, |it| it.start - offset)
 }
 
 impl<'a> Consumer<'a> for Pager<'a> {

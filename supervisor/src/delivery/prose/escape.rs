@@ -46,6 +46,10 @@ pub struct Escaper {
     first: Option<u8>,
     has_opener: [bool; 3],
     has_bare_backtick: bool,
+    /// A dollar sign was left as it is, where it could start an equation.
+    has_bare_dollar: bool,
+    /// An equation of docmoat's own is near, which any dollar sign would upset.
+    pub has_equations: bool,
     /// Markup of docmoat's own may be near, or more text may follow, so nothing is safe for being alone.
     pub is_crowded: bool,
     /// Inside `[[concealed: …]]` and the like.
@@ -55,7 +59,7 @@ pub struct Escaper {
 }
 
 static IS_SPECIAL: [bool; 256] = {
-    let (specials, mut table, mut index) = (b"\\`*_~<&[](:|\"#\n\t", [false; 256], 0);
+    let (specials, mut table, mut index) = (b"\\`*_~<&[](:|\"#$\n\t", [false; 256], 0);
     while index < specials.len() {
         assert!(!is_usual(specials[index]));
         table[specials[index] as usize] = true;
@@ -87,7 +91,8 @@ fn next_special(bytes: &[u8], mut at: usize) -> usize {
 
 /// Whether a cell's text can be written as it is.
 pub fn is_plain(text: &str) -> bool {
-    !text.as_bytes().iter().any(is_special)
+    // One dollar sign starts no equation.
+    !text.strip_prefix('$').unwrap_or(text).as_bytes().iter().any(is_special)
 }
 
 impl Escaper {
@@ -101,6 +106,8 @@ impl Escaper {
             first: None,
             has_opener: [false; 3],
             has_bare_backtick: false,
+            has_bare_dollar: false,
+            has_equations: false,
             is_crowded: false,
             is_in_tag: setting == Setting::Quoted,
             quote_depth: 0,
@@ -128,6 +135,11 @@ impl Escaper {
     /// Whether an earlier backtick was left as it is, so that a later one would make code of what lies between.
     pub fn has_bare_backtick(&self) -> bool {
         self.has_bare_backtick
+    }
+
+    /// Likewise, for a dollar sign and an equation.
+    pub fn has_bare_dollar(&self) -> bool {
+        self.has_bare_dollar
     }
 
     pub fn new_line(&mut self, out: &mut Vec<u8>) {
@@ -235,6 +247,12 @@ impl Escaper {
             b'`' => {
                 self.has_bare_backtick = !(self.is_crowded || lookout.has_two_backticks());
                 (b"`", !self.has_bare_backtick)
+            }
+            b'$' => {
+                let would_close = self.has_bare_dollar && !last.is_ascii_whitespace();
+                let is_escaped = self.has_equations || would_close || next == Some(b'$') || last == b'$';
+                self.has_bare_dollar |= !is_escaped && next.is_none_or(|next| !next.is_ascii_whitespace());
+                (b"$", is_escaped)
             }
             b'<' if next.is_none_or(|next| next.is_ascii_alphabetic() || b"/!?".contains(&next)) => (b"&lt;", false),
             b'<' if next != Some(b' ') && (self.is_crowded || lookout.has_at_sign()) => (b"&lt;", false),

@@ -19,7 +19,7 @@ pub const PARTIAL_LINE: &str = "[[partial: not everything in the file was extrac
 
 /// The first word of each marker and tag.
 const MARKER_WORDS: &str = "alt attached author body camera chart comment concealed created deleted diagram document \
-                            endnote footer footnote header hidden image inserted location match matches modified more note \
+                            endnote figure footer footnote header hidden image inserted location match matches modified more note \
                             notes of outline page partial read reading section sha256 sheet slide speaker stopped struck taken \
                             title";
 
@@ -87,6 +87,9 @@ pub fn marker(section: &Section, document: &Document, syntax: Syntax) -> String 
     };
     if let Some(name) = &section.name {
         let _ = write!(marker, " {}", quoted(name, syntax));
+    }
+    if let Some(label) = section.label.as_ref().filter(|label| **label != section.number.to_string()) {
+        let _ = write!(marker, ", printed {}", quoted(label, syntax));
     }
     if let (SectionKind::Image, Some([width, height])) = (section.kind, section.size) {
         let _ = write!(marker, ", {width:.0} x {height:.0} pixels");

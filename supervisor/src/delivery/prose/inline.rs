@@ -1,6 +1,6 @@
-//! Bold, italic and code as Markdown. Where its rules would leave the signs standing, the words go without them.
+//! Styles and equations as Markdown. Where its rules would leave the signs standing, the words go without them.
 
-use docmoat_protocol::Style;
+use docmoat_protocol::{Style, spells_script};
 
 use super::escape::{Escaper, Setting};
 use crate::delivery::fold::without_invisible;
@@ -14,6 +14,12 @@ pub fn write(
     escaper: &mut Escaper,
     out: &mut Vec<u8>,
 ) {
+    if (style.superscript || style.subscript) && !spells_script(words) {
+        let name = if style.superscript { "sup" } else { "sub" };
+        escaper.markup(&format!("<{name}>"), out);
+        write(words, Style { superscript: false, subscript: false, ..style }, Some('<'), setting, escaper, out);
+        return escaper.markup(&format!("</{name}>"), out);
+    }
     let tildes = if style.struck { "~~" } else { "" };
     let code = if style.code { code_span(words, setting, escaper) } else { None };
     let is_bare = tildes.is_empty() && code.is_none();
@@ -36,13 +42,29 @@ pub fn write(
     escaper.markup(stars, out);
 }
 
+/// `fence` is one dollar sign or two.
+pub fn equation(latex: &str, fence: &str, setting: Setting, escaper: &mut Escaper, out: &mut Vec<u8>) {
+    if escaper.last() == b'$' {
+        escaper.markup(" ", out);
+    }
+    // A table is cut at every bar before anything else is looked at.
+    let latex = if setting == Setting::Cell { &without_bars(latex) } else { latex };
+    escaper.markup(&[fence, latex, fence].concat(), out);
+}
+
+fn without_bars(latex: &str) -> String {
+    let lines = latex.split("\\\\").map(|line| line.replace("\\|", "\\Vert ").replace('|', "\\vert "));
+    lines.collect::<Vec<_>>().join("\\\\").trim_end().into()
+}
+
 fn is_boundary(character: char) -> bool {
     character.is_ascii_whitespace() || character.is_ascii_punctuation()
 }
 
 /// Nothing is escaped within a code span, so words that would need it get none.
 fn code_span(words: &str, setting: Setting, escaper: &Escaper) -> Option<String> {
-    let would_run_on = escaper.last() == b'`' || escaper.has_bare_backtick();
+    let would_run_on =
+        escaper.last() == b'`' || escaper.has_bare_backtick() || (escaper.has_bare_dollar() && words.contains('$'));
     // A link's definition is found before any code span is, so `]:` could complete one.
     let would_forge = words.contains(['[', ']'])
         && (escaper.is_in_tag || without_invisible(words).contains("[[") || words.contains("]:"))

@@ -1,5 +1,6 @@
 //! A reading as Markdown or plain text.
 
+mod asides;
 pub mod escape;
 pub mod frame;
 mod inline;
@@ -11,11 +12,14 @@ use docmoat_protocol::{
     Anchor, Block, BlockKind, Document, FileType, Origin, OutlineEntry, Section, SectionKind, Status,
 };
 
+use self::asides::Waiting;
 use self::escape::{Escaper, Setting, Syntax};
 use self::listing::Listing;
 use self::runs::Marking;
 use self::table::Table;
+use super::fold::is_unspaced;
 use super::{Head, OutputFormat, Render, Summary, View, anchors};
+use crate::caps::LONGEST_HEADER_BYTES;
 use crate::error::Error;
 use crate::reading::Match;
 
@@ -50,8 +54,11 @@ pub struct Prose {
     is_source_code: bool,
     last: Last,
     escaper: Escaper,
-    /// Tables up to this one have had their header.
-    latest_table: Option<u32>,
+    /// The row that heads the latest table, for where that goes on.
+    table_header: Option<Block>,
+    waiting: Waiting,
+    /// The kind of the last block that was written, and its last character.
+    ending: Option<(BlockKind, char)>,
 }
 
 impl View {
@@ -70,12 +77,14 @@ impl Prose {
         Self {
             view,
             is_info: false,
-            marking: Marking { syntax, shows_links: !view.bare },
+            marking: Marking { syntax, shows_links: !view.bare, shows_formulas: view.formulas },
             section_kind: SectionKind::Body,
             is_source_code: false,
             last: Last::Nothing,
             escaper: Escaper::new(syntax, Setting::Flow),
-            latest_table: None,
+            table_header: None,
+            waiting: Waiting::default(),
+            ending: None,
         }
     }
 
@@ -139,20 +148,78 @@ impl Prose {
     }
 
     fn row(&mut self, row: &Block, out: &mut Vec<u8>) {
-        if let Last::Table(table) = &self.last
+        if let Last::Table(table) = &mut self.last
             && table.holds(row)
         {
-            out.push(b'\n');
-            return table.row(row, self.marking, out);
+            if let Table::Own { id, .. } = table {
+                *id = row.table.map(|table| table.table);
+            }
+            // A page that repeats the header adds nothing to the table.
+            if !(row.header && row.resumes) {
+                out.push(b'\n');
+                table.row(row, self.marking, out);
+            }
+            return;
+        }
+        let header = self.table_header.take().filter(|header| row.resumes && !row.header && is_as_wide(header, row));
+        if let Some(header) = header {
+            self.row(&header, out);
+            return self.row(row, out);
         }
         if let (Some(tag), Some(_)) = (self.tag(row), row.table) {
             self.own_line(&tag, false, out);
         }
-        let is_header = row.table.is_none_or(|table| table.row == 1 || Some(table.table) > self.latest_table);
-        self.latest_table = self.latest_table.max(row.table.map(|table| table.table));
+        if row.header && row.text.len() <= LONGEST_HEADER_BYTES {
+            self.table_header = Some(row.clone());
+        }
         let before = self.advance(Last::Paragraph, false, out);
         let before = if let Last::Table(table) = &before { Some(table) } else { None };
-        self.last = Last::Table(Table::start(row, before, is_header, self.marking, out));
+        self.last = Last::Table(Table::start(row, before, self.marking, out));
+    }
+
+    /// Whether `block` is written as more of what was written last, in content that has no page breaks.
+    fn goes_on(&self, block: &Block) -> bool {
+        match &self.last {
+            Last::Table(table) => block.kind == BlockKind::Row && table.holds(block),
+            Last::Paragraph | Last::Item(_) => {
+                let is_prose = |kind| matches!(kind, BlockKind::Paragraph | BlockKind::ListItem);
+                (block.continued || (block.resumes && self.view.bare))
+                    && is_prose(block.kind)
+                    && self.ending.is_some_and(|(kind, _)| is_prose(kind))
+            }
+            _ => false,
+        }
+    }
+
+    fn release(&mut self, out: &mut Vec<u8>) {
+        self.waiting.take().iter().for_each(|block| self.write(block, out));
+    }
+
+    fn write(&mut self, block: &Block, out: &mut Vec<u8>) {
+        if block.text.is_empty() && self.tag(block).is_none() {
+            return;
+        } else if block.kind == BlockKind::Row && self.marking.syntax == Syntax::Markdown {
+            return self.row(block, out);
+        } else if self.is_for_listing(block) {
+            return self.listing(block, out);
+        }
+        let start = if block.continued && !matches!(self.last, Last::Nothing | Last::Marker | Last::Listing(..)) {
+            self.escaper.join(out);
+            0
+        } else if block.resumes && self.goes_on(block) {
+            let is_unspaced =
+                self.ending.is_some_and(|(_, last)| is_unspaced(last)) && block.text.starts_with(is_unspaced);
+            self.escaper.join(out);
+            self.escaper.text(if is_unspaced { "" } else { " " }, out);
+            0
+        } else {
+            self.begin(block, out)
+        };
+        self.ending = block.text.chars().next_back().map(|last| (block.kind, last));
+        if block.kind == BlockKind::Row && block.table.is_none() && !block.continued {
+            return self.plain_sheet_row(block, out);
+        }
+        self.marking.write(block, start..block.text.len(), Setting::Flow, &mut self.escaper, out);
     }
 
     /// A sheet's row has no empty cells. Their tabs are put back, so that each value stays beneath its heading.
@@ -161,7 +228,8 @@ impl Prose {
         for (cell, range) in row.cell_ranges() {
             let tabs = cell.column.saturating_sub(std::mem::replace(&mut column, cell.column)) as usize;
             self.escaper.text(&TABS[..tabs.min(TABS.len())], out);
-            self.marking.write(row, range, Setting::Flow, &mut self.escaper, out);
+            self.marking.write(row, range.clone(), Setting::Flow, &mut self.escaper, out);
+            self.marking.formula(cell, &row.text[range], Setting::Flow, &mut self.escaper, out);
         }
     }
 
@@ -190,7 +258,8 @@ impl Prose {
         } else {
             self.escaper = Escaper::new(syntax, if is_heading { Setting::Heading } else { Setting::Flow });
         }
-        self.escaper.is_crowded |= block.label.is_some();
+        let name = block.prompt.as_ref().or(block.label.as_ref());
+        self.escaper.is_crowded |= name.is_some();
         self.escaper.quote_depth = if block.kind == BlockKind::Paragraph { block.quote_depth } else { 0 };
         let mut covered = 0;
         if is_heading {
@@ -204,9 +273,9 @@ impl Prose {
             }
         }
         if let Some(tag) = self.tag(block) {
-            self.escaper.markup(&(tag + " "), out);
+            self.escaper.markup(&(tag + if block.text.is_empty() { "" } else { " " }), out);
         }
-        if let (BlockKind::Field, Some(label), false) = (block.kind, &block.label, block.continued) {
+        if let (BlockKind::Field, Some(label), false) = (block.kind, name, block.continued) {
             self.escaper.text(&format!("{}: ", label.trim_end_matches([':', ' '])), out);
         }
         covered
@@ -219,6 +288,8 @@ impl Prose {
         let is_on_page = self.section_kind == SectionKind::Page;
         let role = match (block.kind, block.anchor) {
             _ if syntax == Syntax::Plain => return None,
+            (BlockKind::Figure, _) if self.view.bare => return None,
+            (BlockKind::Figure, _) => return block.figure.map(|number| format!("[[figure {number}]]")),
             (BlockKind::Comment, _) => Some(label().map_or("comment".into(), |author| format!("comment by {author}"))),
             (_, Anchor::Footnote(number) | Anchor::Endnote(number)) => {
                 let shown = if block.label == Some(number.to_string()) { None } else { label() };
@@ -240,12 +311,19 @@ impl Prose {
     }
 }
 
+fn is_as_wide(header: &Block, row: &Block) -> bool {
+    header.table.zip(row.table).is_some_and(|(own, other)| own.columns == other.columns)
+}
+
 /// The Markdown marker for an item, and the length of the label that it replaces.
 fn list_label(item: &Block) -> (&str, usize) {
     let (label, words) = item.text.split_once([' ', '\t']).unwrap_or_default();
     let number = label.strip_suffix(['.', ')']).filter(|digits| (1..=9).contains(&digits.len()));
     let length = item.text.len() - words.trim_start().len();
-    let is_free = !item.continued && item.marks.first().is_none_or(|mark| mark.start as usize >= length);
+    let mut in_label = item.marks.iter().take_while(|mark| (mark.start as usize) < length);
+    let is_free = !item.continued
+        && !in_label.any(|mark| runs::is_flagged(mark.style))
+        && item.equations.first().is_none_or(|it| it.start as usize >= length);
     match label.chars().count() {
         _ if words.trim().is_empty() || !is_free => ("-", 0),
         1 if BULLETS.contains(label) => ("-", length),
@@ -274,38 +352,33 @@ impl Render for Prose {
 
     fn section(&mut self, section: &Section, document: &Document, out: &mut Vec<u8>) {
         self.section_kind = section.kind;
-        self.latest_table = None;
         self.is_source_code = document.file_type == FileType::SourceCode;
-        if !self.view.bare {
-            self.own_line(&frame::marker(section, document, self.marking.syntax), self.is_info, out);
-        } else if !matches!(self.last, Last::Nothing) {
-            self.last = Last::Marker;
+        match &mut self.last {
+            _ if !self.view.bare => {
+                self.own_line(&frame::marker(section, document, self.marking.syntax), self.is_info, out);
+            }
+            Last::Table(Table::Own { id, .. }) if section.kind == SectionKind::Page => *id = None,
+            Last::Paragraph | Last::Item(_) if section.kind == SectionKind::Page => {}
+            Last::Nothing => {}
+            last => *last = Last::Marker,
         }
     }
 
     fn resume_table(&mut self, header: Option<&Block>, out: &mut Vec<u8>) {
-        match header {
-            Some(header) if self.marking.syntax == Syntax::Markdown => self.row(header, out),
-            _ => self.latest_table = Some(u32::MAX),
+        if let (Some(header), Syntax::Markdown) = (header, self.marking.syntax) {
+            self.row(header, out);
         }
     }
 
     fn block(&mut self, block: &Block, out: &mut Vec<u8>) {
-        if block.kind == BlockKind::Row && self.marking.syntax == Syntax::Markdown {
-            return self.row(block, out);
-        } else if self.is_for_listing(block) {
-            return self.listing(block, out);
+        if self.view.bare && self.section_kind == SectionKind::Page {
+            if block.kind.stands_aside() && self.waiting.hold(block) {
+                return;
+            } else if !self.goes_on(block) {
+                self.release(out);
+            }
         }
-        let start = if block.continued && !matches!(self.last, Last::Nothing | Last::Marker | Last::Listing(..)) {
-            self.escaper.join(out);
-            0
-        } else {
-            self.begin(block, out)
-        };
-        if block.kind == BlockKind::Row && block.table.is_none() && !block.continued {
-            return self.plain_sheet_row(block, out);
-        }
-        self.marking.write(block, start..block.text.len(), Setting::Flow, &mut self.escaper, out);
+        self.write(block, out);
     }
 
     fn section_end(&mut self, _: Status, out: &mut Vec<u8>) {
@@ -313,6 +386,7 @@ impl Render for Prose {
     }
 
     fn closing(&mut self, outcome: Result<&Summary, &Error>, out: &mut Vec<u8>) {
+        self.release(out);
         if self.view.fence {
             self.own_line(frame::FENCE_CLOSE, true, out);
         }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use docmoat_protocol::{Block, Style};
+use docmoat_protocol::{Block, BlockKind, Cell, Equation, Style};
 
 use super::escape::{Escaper, Setting, Syntax};
 use super::inline;
@@ -11,6 +11,7 @@ use super::inline;
 pub struct Marking {
     pub syntax: Syntax,
     pub shows_links: bool,
+    pub shows_formulas: bool,
 }
 
 /// Whether a run has a style that changes what its words stand for, which no form of a reading may drop.
@@ -22,26 +23,64 @@ impl Marking {
     pub fn write(self, block: &Block, range: Range<usize>, setting: Setting, escaper: &mut Escaper, out: &mut Vec<u8>) {
         let (mut at, end) = (range.start as u32, range.end as u32);
         let links = if self.shows_links { &block.links[..] } else { &[] };
+        let shows_equations = self.syntax == Syntax::Markdown && !escaper.has_bare_dollar();
+        let equations = if shows_equations { &block.equations[..] } else { &[] };
         let mut marks = &block.marks[block.marks.partition_point(|mark| mark.end <= at)..];
         let mut links = &links[links.partition_point(|link| link.end <= at)..];
-        escaper.is_crowded |= !marks.is_empty() || !links.is_empty();
+        let equations = &equations[equations.partition_point(|equation| equation.start < at)..];
+        let mut equations = &equations[..equations.partition_point(|equation| equation.end <= end)];
+        escaper.has_equations |= !equations.is_empty();
+        escaper.is_crowded |= !marks.is_empty() || !links.is_empty() || !equations.is_empty();
+        // Markdown sets these in bold by itself.
+        let is_head = block.kind == BlockKind::Heading || (block.header && block.table.is_some());
         while at < end {
             let (style, style_end) = match marks.first() {
-                Some(mark) if mark.start <= at => (mark.style, mark.end),
+                Some(mark) if mark.start <= at => (Style { bold: mark.style.bold && !is_head, ..mark.style }, mark.end),
                 next => (Style::default(), next.map_or(end, |mark| mark.start)),
             };
-            let stop = style_end.min(links.first().map_or(end, |link| link.end)).min(end);
-            let next = block.text[stop as usize..end as usize].chars().next();
-            self.run(&block.text[at as usize..stop as usize], style, next, setting, escaper, out);
-            at = stop;
-            marks = &marks[usize::from(marks.first().is_some_and(|mark| mark.end == at))..];
-            if let Some((link, later)) = links.split_first().filter(|(link, _)| link.end == at) {
+            let equation = equations.first().filter(|equation| equation.start == at);
+            equations = &equations[usize::from(equation.is_some())..];
+            let stop = style_end.min(links.first().map_or(end, |link| link.end));
+            let stop = stop.min(equations.first().map_or(end, |equation| equation.start)).min(end);
+            // Only text can show that a part of an equation is struck, changed or concealed.
+            let is_plain = |it: &&Equation| {
+                !marks.iter().take_while(|mark| mark.start < it.end).any(|mark| is_flagged(mark.style))
+            };
+            if let Some(equation) = equation.filter(is_plain) {
+                let fence = if block.formula().is_some() { "$$" } else { "$" };
+                inline::equation(&equation.latex, fence, setting, escaper, out);
+                at = equation.end;
+            } else {
+                let next = block.text[stop as usize..end as usize].chars().next();
+                self.run(&block.text[at as usize..stop as usize], style, next, setting, escaper, out);
+                at = stop;
+            }
+            marks = &marks[marks.iter().take_while(|mark| mark.end <= at).count()..];
+            while let Some((link, later)) = links.split_first().filter(|(link, _)| link.end <= at) {
                 links = later;
                 if !repeats(&link.target, &block.text[link.start as usize..link.end as usize]) {
                     self.target(&link.target, setting, escaper, out);
                 }
             }
         }
+    }
+
+    /// Writes what follows a cell's text.
+    pub fn formula(self, cell: &Cell, text: &str, setting: Setting, escaper: &mut Escaper, out: &mut Vec<u8>) {
+        let Some(formula) = cell.formula.as_ref().filter(|formula| self.shows_formulas && *formula != text) else {
+            return;
+        };
+        escaper.markup(" (formula: ", out);
+        escaper.is_crowded = true;
+        self.run(
+            &formula.replace('\n', " "),
+            Style { code: true, ..Style::default() },
+            Some(')'),
+            setting,
+            escaper,
+            out,
+        );
+        escaper.markup(")", out);
     }
 
     fn run(
@@ -60,7 +99,8 @@ impl Marking {
             return escaper.text(text, out);
         }
         let (before, after) = (&text[..text.len() - text.trim_start().len()], &text[text.trim_end().len()..]);
-        let has_signs = is_markdown && (style.struck || style.bold || style.italic || style.code);
+        let has_signs =
+            is_markdown && Style { concealed: false, inserted: false, deleted: false, ..style } != Style::default();
         let tags = [
             (style.concealed, "concealed"),
             (style.inserted, "inserted"),
@@ -96,6 +136,7 @@ impl Marking {
         for character in target.chars() {
             match character {
                 '`' | '[' | ']' | '<' | '\\' => inert += &format!("%{:02X}", u32::from(character)),
+                '$' if escaper.has_bare_dollar() => inert += "%24",
                 '|' if setting == Setting::Cell => inert += "%7C",
                 _ => inert.push(character),
             }

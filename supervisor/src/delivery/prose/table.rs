@@ -16,7 +16,8 @@ const SPARE_COLUMNS: usize = 32;
 /// The table that is being written.
 pub enum Table {
     Own {
-        id: u32,
+        /// `None` once its section has ended.
+        id: Option<u32>,
         columns: u32,
     },
     /// Each column's number, and whether it is hidden.
@@ -27,7 +28,8 @@ impl Table {
     pub fn holds(&self, row: &Block) -> bool {
         match (self, row.table) {
             (Self::Own { id, columns }, Some(table)) => {
-                *id == table.table && row.cells.last().is_some_and(|cell| cell.column <= *columns)
+                (*id == Some(table.table) || row.resumes)
+                    && row.cells.last().is_some_and(|cell| cell.column <= *columns)
             }
             (Self::Sheet(columns), None) => {
                 let mut columns_left = columns.iter();
@@ -38,15 +40,15 @@ impl Table {
         }
     }
 
-    /// Starts a table with `row`, which heads it unless the real header came earlier.
-    pub fn start(row: &Block, before: Option<&Self>, is_header: bool, marking: Marking, out: &mut Vec<u8>) -> Self {
+    /// Starts a table with `row`. Unless that is a header, the table gets an empty one.
+    pub fn start(row: &Block, before: Option<&Self>, marking: Marking, out: &mut Vec<u8>) -> Self {
         let table = match (row.table, before) {
-            (Some(table), _) => Self::Own { id: table.table, columns: table.columns },
+            (Some(table), _) => Self::Own { id: Some(table.table), columns: table.columns },
             (None, Some(Self::Sheet(before))) => Self::Sheet(columns_for(row, before)),
             (None, _) => Self::Sheet(columns_for(row, &[])),
         };
         let width = match &table {
-            Self::Own { columns, .. } if is_header => {
+            Self::Own { columns, .. } if row.header => {
                 table.row(row, marking, out);
                 *columns as usize
             }
@@ -64,7 +66,7 @@ impl Table {
             }
         };
         out.extend("\n|".bytes().chain(" --- |".repeat(width).bytes()));
-        if !is_header || matches!(table, Self::Sheet(_)) {
+        if !row.header || matches!(table, Self::Sheet(_)) {
             out.push(b'\n');
             table.row(row, marking, out);
         }
@@ -103,16 +105,22 @@ fn columns_for(row: &Block, before: &[(u32, bool)]) -> Vec<(u32, bool)> {
 }
 
 fn cells(row: &Block, columns: impl Iterator<Item = u32>, marking: Marking, out: &mut Vec<u8>) {
-    let is_unmarked = row.marks.is_empty() && row.links.is_empty();
+    let is_unmarked =
+        row.marks.is_empty() && row.links.is_empty() && row.equations.is_empty() && !marking.shows_formulas;
     let mut cells = row.cell_ranges().peekable();
     for column in columns {
-        if let Some((_, range)) =
+        if let Some((cell, range)) =
             cells.next_if(|(cell, _)| cell.column == column).filter(|(_, range)| !range.is_empty())
         {
             out.push(b' ');
             match &row.text[range.clone()] {
                 text if is_unmarked && escape::is_plain(text) => out.extend_from_slice(text.as_bytes()),
-                _ => marking.write(row, range, Setting::Cell, &mut Escaper::new(marking.syntax, Setting::Cell), out),
+                text => {
+                    let escaper = &mut Escaper::new(marking.syntax, Setting::Cell);
+                    escaper.is_crowded = marking.shows_formulas && cell.formula.is_some();
+                    marking.write(row, range, Setting::Cell, escaper, out);
+                    marking.formula(cell, text, Setting::Cell, escaper, out);
+                }
             }
         }
         out.extend_from_slice(b" |");

@@ -178,7 +178,7 @@ impl<'s, 'a> Flow<'s, 'a> {
         self.close_story()?;
         self.release_endnotes()?;
         if let Some(status) = self.without_text
-            && !self.sink.has_blocks()
+            && !self.sink.has_text()
         {
             self.sink.set_status(status);
         }
@@ -237,7 +237,8 @@ impl<'s, 'a> Flow<'s, 'a> {
         }
         let is_beside = self.story.aside.kind.is_some() || self.story.aside.origin.is_some();
         if kind == BlockKind::Heading && self.outline_section.is_some() && !is_beside {
-            self.post(Posted::Heading(level, draft.text().to_owned()))?;
+            draft.spell_scripts();
+            self.post(Posted::Heading(level, draft.clone()))?;
         }
         self.finish_block(draft)?;
         self.release_waiting()
@@ -310,7 +311,7 @@ impl<'s, 'a> Flow<'s, 'a> {
     fn send(&mut self, posted: Posted) -> Result {
         let mut draft = match posted {
             Posted::Block(draft) => draft,
-            Posted::Heading(level, title) => return self.sink.outline(level, &title, self.outline_section),
+            Posted::Heading(level, title) => return self.sink.outline(level, title.text(), self.outline_section),
         };
         if self.outline_section.is_some() && self.first_text.is_none() && !draft.text().trim().is_empty() {
             self.first_text = Some(draft.text().to_owned());

@@ -217,7 +217,7 @@ impl Flow<'_, '_> {
         let first_row = last.row.saturating_sub(held.len() as u32);
         for (index, mut draft) in (1..).zip(held.drain(..)) {
             let position = TableRow { row: first_row + index, ..last };
-            draft.kind(BlockKind::Row).table(position).anchor(self.row_anchor(position.row));
+            draft.kind(BlockKind::Row).table(position).header(position.row == 1).anchor(self.row_anchor(position.row));
             self.finish_block(draft)?;
         }
         if let Some(table) = &mut self.story.table {

@@ -1,8 +1,11 @@
 //! A block while it is being written. Text enters only here, so every format cleans and withholds alike.
 
-use docmoat_protocol::{Anchor, Block, BlockKind, Cell, Link, Mark, Origin, Rect, Style, TableRow, Value, caps};
+use docmoat_math::Math;
+use docmoat_protocol::{
+    Anchor, Block, BlockKind, Cell, Equation, Link, Mark, Origin, Rect, Style, TableRow, Value, caps,
+};
 
-use super::clean;
+use super::{clean, scripts};
 
 /// The only flags that are spelled with tag characters are those of a country's regions.
 const BLACK_FLAG: char = '\u{1F3F4}';
@@ -11,10 +14,12 @@ const REGION_FLAG_TAGS: usize = 7;
 /// Get one from [`Sink::draft`](super::Sink::draft), and reuse it: [`Draft::begin`] keeps its buffers.
 #[derive(Clone, Default)]
 pub struct Draft {
-    pub(super) block: Block,
+    pub(crate) block: Block,
     pub(super) include_concealed: bool,
     /// In characters.
     pub(super) withheld: usize,
+    /// Those that it stands for, which are not read.
+    pub(crate) pictures: u32,
     pub(super) cut: bool,
 }
 
@@ -25,6 +30,7 @@ impl Draft {
         let Block { text, cells, marks, links, .. } = std::mem::take(&mut self.block);
         self.block = Block { kind, anchor, text, cells, marks, links, ..Block::default() };
         self.withheld = 0;
+        self.pictures = 0;
         self.cut = false;
         self
     }
@@ -35,6 +41,7 @@ impl Draft {
         self.block.cells.clear();
         self.block.marks.clear();
         self.block.links.clear();
+        self.block.equations.clear();
     }
 
     pub fn kind(&mut self, kind: BlockKind) -> &mut Self {
@@ -55,6 +62,24 @@ impl Draft {
 
     pub fn hidden(&mut self, hidden: bool) -> &mut Self {
         self.block.hidden = hidden;
+        self
+    }
+
+    /// For a row that heads its table.
+    pub fn header(&mut self, header: bool) -> &mut Self {
+        self.block.header = header;
+        self
+    }
+
+    /// For a block that goes on from the page before, or from before a figure or a note.
+    pub fn resumes(&mut self, resumes: bool) -> &mut Self {
+        self.block.resumes = resumes;
+        self
+    }
+
+    /// The printed words that ask for a field's value.
+    pub fn prompt(&mut self, prompt: &str) -> &mut Self {
+        self.block.prompt = clean::name(prompt);
         self
     }
 
@@ -117,6 +142,33 @@ impl Draft {
             self.push_run(text, style);
         }
         self
+    }
+
+    /// Appends an equation as a line of text with its LaTeX, and then what is concealed within it.
+    pub fn push_math(&mut self, math: &Math, style: Style) -> &mut Self {
+        let line = math.linear();
+        // A whole number before a fraction would run into it.
+        if self.text().ends_with(char::is_numeric) && line.trim_start().starts_with(char::is_numeric) {
+            self.push(" ");
+        }
+        let start = self.end();
+        let end = self.push_styled(line.trim(), style).end();
+        if start < end && !style.concealed {
+            let latex = math.latex();
+            self.cut |= latex.is_none();
+            self.block.equations.extend(latex.map(|latex| Equation { start, end, latex }));
+        }
+        self.push_styled(&math.concealed_text(), Style { concealed: true, ..style })
+    }
+
+    /// Whether it holds one equation, and nothing else.
+    pub fn is_equation(&self) -> bool {
+        matches!(&self.block.equations[..], [only] if (only.end - only.start) as usize >= self.text().trim().len())
+    }
+
+    /// Gives raised and lowered runs the characters that they will be sent with.
+    pub(crate) fn spell_scripts(&mut self) {
+        scripts::spell(&mut self.block);
     }
 
     fn push_around_tags(&mut self, mut text: &str, style: Style) {
@@ -194,6 +246,9 @@ impl Draft {
         let shifted =
             |link: &Link| Link { start: link.start + shift, end: link.end + shift, target: link.target.clone() };
         self.block.links.extend(other.block.links.iter().map(shifted));
+        let shifted =
+            |it: &Equation| Equation { start: it.start + shift, end: it.end + shift, latex: it.latex.clone() };
+        self.block.equations.extend(other.block.equations.iter().map(shifted));
         self.withheld += other.withheld;
         self.cut |= other.cut;
         self
@@ -210,13 +265,13 @@ impl Draft {
             // A listing keeps the indentation of its first line.
             start = self.block.text[..start].rfind('\n').map_or(0, |line_end| line_end + 1);
         }
-        if self.block.marks.is_empty() && self.block.links.is_empty() {
+        if self.block.marks.is_empty() && self.block.links.is_empty() && self.block.equations.is_empty() {
             self.block.text.truncate(end);
             self.block.text.drain(..start);
         } else if start == end {
-            self.block = Block { text: String::new(), marks: Vec::new(), links: Vec::new(), ..self.block.clone() };
+            self.clear();
         } else if end - start < self.block.text.len() {
-            self.block = Block { continued: false, ..self.block.slice(start..end) };
+            self.block = Block { continued: false, resumes: self.block.resumes, ..self.block.slice(start..end) };
         }
         self
     }
@@ -246,10 +301,12 @@ impl Draft {
         } else {
             self.block.cells.clear();
             self.block.table = None;
+            self.block.header = false;
             if self.block.kind != BlockKind::Line {
                 self.trim();
             }
         }
+        self.spell_scripts();
         let block = &mut self.block;
         let has_level = matches!(block.kind, BlockKind::Heading | BlockKind::ListItem);
         block.level = if has_level { block.level.clamp(1, caps::LEVEL) } else { 0 };

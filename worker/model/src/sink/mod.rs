@@ -2,6 +2,8 @@
 
 mod clean;
 mod draft;
+mod figures;
+mod scripts;
 
 use std::io::Write;
 
@@ -10,12 +12,16 @@ use docmoat_protocol::{
 };
 
 pub use self::draft::Draft;
+pub use self::figures::Artwork;
+use self::figures::Figures;
 use crate::job::Job;
 use crate::stop::{Result, Stop, ignore_damage};
 
 /// Writes start small and grow slowly, since a first piece waits for all the parsing that fills the write it ends in.
 const FIRST_WRITE_BYTES: usize = 4 << 10;
 const LARGEST_WRITE_BYTES: usize = 128 << 10;
+/// A section that starts with more frames than this, and no text, is announced before its status is known.
+const MOST_LEADING_FRAMES: usize = 256;
 
 pub struct Sink<'a> {
     pub job: &'a Job<'a>,
@@ -30,12 +36,20 @@ pub struct Sink<'a> {
     document_limitations: u64,
     /// Characters that have yet to be reported.
     pub(crate) withheld: usize,
+    /// Likewise.
+    pub(crate) pictures: u32,
+    pub(crate) figures: Figures,
+    /// A figure and what follows it, while its number or its section's status is not known.
+    held: Vec<Frame>,
+    is_counter: bool,
 }
 
 #[derive(Default)]
 struct OpenSection {
+    number: u32,
     status: Option<Status>,
-    has_blocks: bool,
+    has_text: bool,
+    has_figures: bool,
     limitations: u64,
 }
 
@@ -52,7 +66,21 @@ impl<'a> Sink<'a> {
             open: None,
             document_limitations: 0,
             withheld: 0,
+            pictures: 0,
+            figures: Figures { before: job.figures_before, ..Figures::default() },
+            held: Vec::new(),
+            is_counter: false,
         }
+    }
+
+    /// One that only counts figures.
+    pub(crate) fn counter(nowhere: &'a mut dyn Write, job: &'a Job<'a>, section_count: u32) -> Self {
+        Self { section_count, is_counter: true, ..Self::new(nowhere, job) }
+    }
+
+    /// Whether only figures matter in this pass, so that slow work on text can be left out.
+    pub fn is_counter(&self) -> bool {
+        self.is_counter
     }
 
     pub(crate) fn document(&mut self, mut document: Document) -> Result {
@@ -79,8 +107,8 @@ impl<'a> Sink<'a> {
     }
 
     pub(crate) fn open_section(&mut self, section: Section) {
+        self.open = Some(OpenSection { number: section.number, ..OpenSection::default() });
         self.unsent = Some(section);
-        self.open = Some(OpenSection::default());
     }
 
     /// Gives the open section its name, size, expected status or the like. It must come before all that is written there.
@@ -93,20 +121,28 @@ impl<'a> Sink<'a> {
     fn send_section(&mut self) {
         let (Some(mut section), Some(open)) = (self.unsent.take(), &mut self.open) else { return };
         open.status.get_or_insert(section.status);
-        section.name = section.name.as_deref().and_then(clean::name);
+        for name in [&mut section.name, &mut section.label] {
+            *name = name.as_deref().and_then(clean::name);
+        }
         section.size = section.size.filter(|size| size.iter().all(|length| length.is_finite() && *length >= 0.0));
         codec::encode(&Frame::<&Block>::Section(section), &mut self.pending);
     }
 
-    /// A section that was expected to hold text and got no block ends blank.
+    /// A section that was expected to hold text and got none ends blank, or as a drawing if it has a figure.
     pub(crate) fn close_section(&mut self) -> Result {
-        self.send_section();
-        self.report_withheld()?;
-        let status = match self.open.as_ref().and_then(|open| open.status) {
-            Some(Status::Text | Status::Blank) | None if self.has_blocks() => Status::Text,
+        let Some(open) = &self.open else { return Ok(()) };
+        let status = match open.status.or(self.unsent.as_ref().map(|section| section.status)) {
+            Some(Status::Text | Status::Blank) | None if open.has_text => Status::Text,
+            Some(Status::Text | Status::Blank) | None if open.has_figures => Status::Drawing,
             Some(Status::Text) | None => Status::Blank,
             Some(status) => status,
         };
+        if open.has_figures {
+            self.describe_section(|section| section.status = status);
+        }
+        self.send_section();
+        self.release()?;
+        self.report_counts()?;
         match status {
             Status::Scanned => self.limitation(LimitationCode::ScanNotRead)?,
             Status::Drawing => self.limitation(LimitationCode::DrawingNotRead)?,
@@ -125,32 +161,51 @@ impl<'a> Sink<'a> {
         }
     }
 
-    /// Whether the open section has had a block.
-    pub(crate) fn has_blocks(&self) -> bool {
-        self.open.as_ref().is_some_and(|open| open.has_blocks)
+    /// Whether the open section has had a block with text.
+    pub(crate) fn has_text(&self) -> bool {
+        self.open.as_ref().is_some_and(|open| open.has_text)
     }
 
     pub fn draft(&self) -> Draft {
         Draft { include_concealed: self.job.options.include_concealed, ..Draft::default() }
     }
 
-    /// Sends a block of the open section, in pieces if it is long. One with only blanks is dropped.
+    /// Sends a block of the open section, in pieces if it is long. One with only blanks is dropped, unless it is a figure.
     pub fn emit(&mut self, draft: &mut Draft) -> Result {
         draft.finish();
         self.withheld += draft.withheld;
+        self.count_pictures(draft.pictures);
         self.limitation_if(LimitationCode::DetailCut, draft.cut)?;
         let block = &draft.block;
-        if block.text.trim_start().is_empty() {
-            return Ok(());
-        }
+        let (has_text, is_figure) = (!block.text.trim_start().is_empty(), block.figure.is_some());
         if let Some(open) = &mut self.open {
-            open.has_blocks = true;
+            open.has_text |= has_text;
+            open.has_figures |= is_figure;
         }
-        if self.job.task == Task::Info {
+        if !(has_text || is_figure) || self.job.task != Task::Read || self.is_counter {
             return Ok(());
+        } else if !is_figure && self.held.is_empty() {
+            self.report_counts()?;
+            return self.send_block(block);
         }
-        self.report_withheld()?;
-        if block.fits_frame() { self.send(&Frame::Block(block)) } else { self.send_in_pieces(block) }
+        let counts = self.take_counts();
+        self.held.extend(counts.map(Frame::Limitation).chain([Frame::Block(block.clone())]));
+        let is_settled = self.has_text() || self.held.len() > MOST_LEADING_FRAMES;
+        if is_settled && self.figures.before.is_some() { self.release() } else { Ok(()) }
+    }
+
+    fn release(&mut self) -> Result {
+        for frame in std::mem::take(&mut self.held) {
+            match frame {
+                Frame::Block(mut block) => {
+                    block.figure = block.figure.map(|number| number.saturating_add(self.figures.before.unwrap_or(0)));
+                    self.send_block(&block)?;
+                }
+                Frame::Limitation(limitation) => self.send(&Frame::Limitation(limitation))?,
+                _ => {}
+            }
+        }
+        Ok(())
     }
 
     /// Counts characters that are withheld without passing through a draft.
@@ -158,15 +213,30 @@ impl<'a> Sink<'a> {
         self.withheld += characters;
     }
 
-    /// It comes before the next block, since a reply may end there.
-    pub(crate) fn report_withheld(&mut self) -> Result {
-        match std::mem::take(&mut self.withheld) {
-            0 => Ok(()),
-            count => {
-                let detail = count.try_into().unwrap_or(u32::MAX);
-                self.send(&Frame::Limitation(Limitation { code: LimitationCode::ConcealedTextWithheld, detail }))
-            }
-        }
+    /// Counts pictures that are not read.
+    pub fn count_pictures(&mut self, count: u32) {
+        self.pictures = self.pictures.saturating_add(count);
+    }
+
+    #[inline]
+    fn take_counts(&mut self) -> impl Iterator<Item = Limitation> + use<> {
+        let withheld = std::mem::take(&mut self.withheld).try_into().unwrap_or(u32::MAX);
+        let counts = [
+            Limitation { code: LimitationCode::ConcealedTextWithheld, detail: withheld },
+            Limitation { code: LimitationCode::PicturesNotRead, detail: std::mem::take(&mut self.pictures) },
+        ];
+        counts.into_iter().filter(|count| count.detail > 0)
+    }
+
+    /// They come before the next block, since a reply may end there.
+    #[inline]
+    pub(crate) fn report_counts(&mut self) -> Result {
+        self.take_counts().try_for_each(|count| self.send(&Frame::Limitation(count)))
+    }
+
+    #[inline]
+    fn send_block(&mut self, block: &Block) -> Result {
+        if block.fits_frame() { self.send(&Frame::Block(block)) } else { self.send_in_pieces(block) }
     }
 
     fn send_in_pieces(&mut self, block: &Block) -> Result {
@@ -199,6 +269,9 @@ impl<'a> Sink<'a> {
         let seen = self.open.as_mut().map_or(&mut self.document_limitations, |open| &mut open.limitations);
         let bit = 1 << code as u32;
         if std::mem::replace(seen, *seen | bit) & bit != 0 {
+            return Ok(());
+        } else if !self.held.is_empty() {
+            self.held.push(Frame::Limitation(Limitation { code, detail }));
             return Ok(());
         }
         self.send(&Frame::Limitation(Limitation { code, detail }))

@@ -84,6 +84,8 @@ impl Surface {
             bold: style.bold == Some(true),
             italic: style.italic == Some(true),
             code: style.code == Some(true),
+            superscript: false,
+            subscript: false,
         }
     }
 }

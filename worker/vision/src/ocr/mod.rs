@@ -21,7 +21,7 @@ use crate::picture::Raster;
 
 /// A letter page gets some 230 dots to the inch, and a receipt more.
 pub const PAGE_FRAMING: Framing =
-    Framing { region: None, zoom: 6.0, longest_side: caps::PICTURE_SIDE, most_pixels: 5_000_000 };
+    Framing { crop: None, region: None, zoom: 6.0, longest_side: caps::PICTURE_SIDE, most_pixels: 5_000_000 };
 /// The page in a photo seldom fills it.
 pub const PHOTO_FRAMING: Framing = Framing { zoom: 1.0, most_pixels: 12_500_000, ..PAGE_FRAMING };
 

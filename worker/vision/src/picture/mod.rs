@@ -25,7 +25,11 @@ impl View {
     /// Fits what `framing` asks of a section of this size within its bounds.
     pub fn new(framing: &Framing, [width, height]: [f64; 2]) -> Result<Self> {
         let section_size = [width as f32, height as f32];
-        let whole = Rect::new(0.0, 0.0, width, height);
+        let page = Rect::new(0.0, 0.0, width, height);
+        let whole = framing.crop.map_or(page, |it| {
+            let [x, y, across, down] = [it.x, it.y, it.width, it.height].map(f64::from);
+            page.intersect(Rect::new(x * width, y * height, (x + across) * width, (y + down) * height).round())
+        });
         let region = framing.region.map_or(whole, |it| {
             let [x, y, width, height] = [it.x, it.y, it.width, it.height].map(f64::from);
             whole.intersect(Rect::new(x, y, x + width, y + height))

@@ -34,7 +34,7 @@ impl Pass {
 pub(in crate::prose) enum Posted {
     Block(Draft),
     /// An entry of the outline, with its level.
-    Heading(u8, String),
+    Heading(u8, Draft),
 }
 
 #[derive(Default)]
