@@ -15,12 +15,12 @@ const SYMBOLS: &str = "\
     ≤leq ≥geq ⩽leqslant ⩾geqslant ≦leqq ≧geqq ≠neq ≡equiv ∼sim ~sim ≃simeq ≈approx ≅cong ≍asymp ≐doteq ≜triangleq ∝propto \
     ≪ll ≫gg ≲lesssim ≳gtrsim ≺prec ≻succ ⪯preceq ⪰succeq ⊂subset ⊃supset ⊆subseteq ⊇supseteq ⊊subsetneq ⊋supsetneq \
     ⊈nsubseteq ⊑sqsubseteq ⊒sqsupseteq ∈in ∉notin ∋ni ⊢vdash ⊣dashv ⊨models ⊩Vdash ⊥perp ⟂perp ⊤top ∣mid ∤nmid ∥parallel \
-    ∦nparallel ≮nless ≯ngtr ≰nleq ≱ngeq ≁nsim ≇ncong ⋈bowtie ⌣smile ⌢frown ∴therefore ∵because \
+    ∦nparallel ≮nless ≯ngtr ≰nleq ≱ngeq ≁nsim ≇ncong ⋈bowtie ⋔pitchfork ⋘lll ⋙ggg ⌣smile ⌢frown ∴therefore ∵because \
     ←leftarrow →rightarrow ↑uparrow ↓downarrow ↔leftrightarrow ↕updownarrow ⇐Leftarrow ⇒Rightarrow ⇑Uparrow ⇓Downarrow \
     ⇔Leftrightarrow ⟵longleftarrow ⟶longrightarrow ⟷longleftrightarrow ⟸Longleftarrow ⟹Longrightarrow \
     ⟺Longleftrightarrow ↦mapsto ⟼longmapsto ↩hookleftarrow ↪hookrightarrow ↗nearrow ↘searrow ↙swarrow ↖nwarrow \
-    ↼leftharpoonup ⇀rightharpoonup ⇌rightleftharpoons ⇄rightleftarrows ↠twoheadrightarrow ⇝rightsquigarrow \
-    ∑sum ∏prod ∐coprod ∫int ∬iint ∭iiint ∮oint ⋂bigcap ⋃bigcup ⨆bigsqcup ⨄biguplus ⋀bigwedge ⋁bigvee ⨁bigoplus \
+    ↼leftharpoonup ⇀rightharpoonup ⇌rightleftharpoons ⇋leftrightharpoons ⇄rightleftarrows ↠twoheadrightarrow ⇝rightsquigarrow \
+    ∑sum ∏prod ∐coprod ∫int ∬iint ∭iiint ∮oint ∯oiint ∰oiiint ⋂bigcap ⋃bigcup ⨆bigsqcup ⨄biguplus ⋀bigwedge ⋁bigvee ⨁bigoplus \
     ⨂bigotimes ⨀bigodot \
     ⟨langle 〈langle \u{2329}langle ⟩rangle 〉rangle \u{232A}rangle ⌊lfloor ⌋rfloor ⌈lceil ⌉rceil \\backslash \
     ∞infty ∂partial ∇nabla ∀forall ∃exists ∄nexists ¬neg ∅emptyset ℵaleph ℶbeth ℏhbar ℓell ℘wp ℜRe ℑIm ıimath ȷjmath \

@@ -2,8 +2,10 @@
 
 mod characters;
 mod crowded;
+mod formulas;
 mod furniture;
 mod headings;
+mod listings;
 mod order;
 pub mod page;
 mod tables;

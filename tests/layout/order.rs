@@ -1,6 +1,6 @@
 //! Columns, paragraphs, lists, captions and notes.
 
-use super::page::{BODY, PROSE, SMALL, TYPEWRITER, Type, page};
+use super::page::{BODY, PROSE, SMALL, Type, page};
 
 const RIGHT: [&str; 4] = [
     "Boats come up the river with salt and timber",
@@ -108,7 +108,7 @@ fn a_paragraph_may_turn_two_columns() {
 }
 
 #[test]
-fn entries_and_code_keep_their_lines() {
+fn entries_keep_their_lines() {
     let names = [
         "Ada Fletcher, Keeper of the North Gate",
         "Ben Cooper, Clerk",
@@ -119,8 +119,6 @@ fn entries_and_code_keep_their_lines() {
         "Giles Ward, Porter",
     ];
     assert_eq!(page().lines(BODY, 72.0, 200.0, &names).texts(), names);
-    let code = ["gate = open(north);", "keys = take(keeper);", "ring(bell, keys);"];
-    assert_eq!(page().lines(TYPEWRITER, 72.0, 200.0, &code).texts(), code);
 }
 
 #[test]

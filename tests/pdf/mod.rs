@@ -7,6 +7,6 @@ mod concealed;
 mod content;
 mod extras;
 mod file;
-mod font_programs;
+pub mod font_programs;
 mod proofs;
 mod status;

@@ -30,6 +30,10 @@ pub fn from_regions(text: &Text, regions: Vec<Region>, is_leftwards: bool) -> Ve
                 blocks.extend(paragraphs::labels(text, lines).into_iter().map(Block::Text));
                 continue;
             }
+            Region::Display(display) => {
+                blocks.push(Block::Text(display));
+                continue;
+            }
             Region::Table(table) => {
                 blocks.push(Block::Table(table));
                 continue;
@@ -38,6 +42,7 @@ pub fn from_regions(text: &Text, regions: Vec<Region>, is_leftwards: bool) -> Ve
         let mut divided = paragraphs::divide(text, lines, is_leftwards).into_iter().peekable();
         for block in blocks.iter_mut().rev().take(RESUMES_WITHIN) {
             if let Block::Text(upper) = block
+                && upper.kind == BlockKind::Paragraph
                 && let Some(rest) = divided.next_if(|first| paragraphs::resumes(text, upper, first))
             {
                 upper.append(&rest.lines, rest.rows);
@@ -67,7 +72,7 @@ pub fn classify(text: &Text, titles: &[Title], body: &Body, blocks: &mut Vec<Blo
             && (paragraph.lines.len() > 1 || first.words.len() > 1);
         let is_short = paragraph.rows <= headings::MOST_ROWS;
         let (kind, level) = match text.tag(paragraph.main.tag) {
-            _ if paragraph.kind == BlockKind::Note => continue,
+            _ if paragraph.kind != BlockKind::Paragraph => continue,
             _ if text.starts_caption(first_row) => (BlockKind::Caption, 0),
             Some(Tag::Heading(level)) if level > 0 && is_short => (BlockKind::Heading, level),
             Some(Tag::Caption) => (BlockKind::Caption, 0),
@@ -108,6 +113,7 @@ fn join_chapter_numbers(text: &Text, body: &Body, blocks: &mut Vec<Block>) {
         let (Block::Text(title), Block::Text(number)) = (title, number) else { return false };
         let opening = text.opening(&number.main);
         let joins = number.lines.len() == 1
+            && title.kind == BlockKind::Paragraph
             && number.main.words.len() == 1
             && lexicon::is_page_number(opening.trim_end_matches('.'))
             && number.main.size.min(title.main.size) > LARGE_TYPE * body.size

@@ -183,12 +183,3 @@ pub fn is_source_note(word: &str) -> bool {
     word.ends_with([':', '.'])
         && ["source", "sources", "note", "notes", "quelle", "fuente", "fonte"].iter().any(is_spelled)
 }
-
-pub fn superscript(character: char) -> char {
-    match character {
-        '0'..='9' => ['⁰', '¹', '²', '³', '⁴', '⁵', '⁶', '⁷', '⁸', '⁹'][character as usize - '0' as usize],
-        '-' | '−' | '–' => '⁻',
-        '+' => '⁺',
-        _ => character,
-    }
-}

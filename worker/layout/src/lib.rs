@@ -4,13 +4,17 @@ mod bidi;
 mod block;
 mod blocks;
 mod charts;
+mod displays;
 mod figures;
+mod formula;
 mod furniture;
 pub mod geometry;
 mod gutters;
 mod headings;
 mod hyphens;
 mod lexicon;
+mod listings;
+mod looks;
 mod notes;
 mod output;
 pub mod page;
@@ -26,6 +30,7 @@ mod typeset;
 pub mod typewriter;
 
 use self::block::Block;
+pub use self::formula::is_sized_to_fit;
 use self::furniture::{Furniture, Margins};
 use self::geometry::{Bounds, Turn};
 use self::hyphens::Hyphens;
@@ -100,7 +105,8 @@ impl Typeset {
         left_over.sort_unstable();
 
         let texts: Vec<&Text> = std::iter::once(text).chain(neighbours.iter().map(|page| &page.text)).collect();
-        let mut joiner = Joiner::new(text, &self.page.links, Hyphens::new(&texts), self.has_leftwards);
+        let mut joiner =
+            Joiner::new(text, &self.page.links, Hyphens::new(&texts), self.has_leftwards, body.face.traits);
         let mut add = |layer: &Layer, blocks: Vec<Block>| {
             blocks.into_iter().for_each(|block| joiner.add(block, Turn::new(layer.angle).back()));
         };
@@ -134,6 +140,7 @@ impl Typeset {
         let charts = charts::marks(text, &shapes, &ruling, &pool, body.size);
         figures::drawings(text, &charts, page, body, &mut pool, &mut figures);
         let mut tables = table::ruled::find(text, &ruling, &mut pool, &mut marks);
+        let listings = listings::find(text, body, &mut pool);
         tables.extend(table::authored::find(text, &ruling, &mut pool));
         figures::drawings(text, &marks, page, body, &mut pool, &mut figures);
         figures.extend(figures::pictures(&shapes, body, &pool));
@@ -141,10 +148,12 @@ impl Typeset {
             !figure.labels.is_empty() || !tables.iter().any(|table| table.bounds.touches(figure.bounds))
         });
 
+        let displays = displays::find(text, &mut pool);
         let (turned, free): (Vec<Line>, Vec<Line>) = pool.into_free().into_iter().partition(|line| line.is_turned);
         let dividers = ruling.level.iter().filter(|rule| rule.length() > DIVIDER_WIDTH * page.width() && !rule.is_edge);
         let pieces = (free.into_iter().map(Piece::Line))
             .chain(tables.into_iter().map(Piece::Table))
+            .chain(listings.into_iter().chain(displays).map(Piece::Display))
             .chain(figures.into_iter().map(Piece::Figure))
             .chain(dividers.map(|rule| Piece::Divider(rule.level_bounds())));
         let regions = Cutter { text, ruling: &ruling, em: body.size, is_leftwards }.regions(pieces.collect());

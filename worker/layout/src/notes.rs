@@ -24,8 +24,11 @@ pub fn mark(text: &Text, body: &Body, blocks: &mut [Block]) {
         let mut in_column = large.iter().filter(|other| other.shared_width(own.bounds) > 0.0).peekable();
         is_small(own) && in_column.peek().is_some() && in_column.all(|other| other.top < own.bounds.top)
     };
-    let mut small: Vec<&mut Paragraph> =
-        blocks.iter_mut().filter_map(Block::paragraph_mut).filter(|own| is_at_foot(own)).collect();
+    let mut small: Vec<&mut Paragraph> = blocks
+        .iter_mut()
+        .filter_map(Block::paragraph_mut)
+        .filter(|own| own.kind == BlockKind::Paragraph && is_at_foot(own))
+        .collect();
     let adjoins = |upper: &&mut Paragraph, lower: &&mut Paragraph| {
         (lower.bounds.top - upper.bounds.bottom).abs() < lower.main.size && same_size(upper.main.size, lower.main.size)
     };

@@ -6,10 +6,11 @@ use docmoat_protocol::{BlockKind, Style, TableRow};
 use super::block::Block;
 use super::geometry::{Bounds, Turn};
 use super::hyphens::Hyphens;
-use super::page::LinkArea;
+use super::page::{LinkArea, Traits};
+use super::paragraphs::Paragraph;
 use super::table::Table;
 use super::text::{self, Line, Text, Word};
-use super::{bidi, lexicon};
+use super::{bidi, displays, lexicon, listings, looks};
 
 const SOFT_HYPHEN: char = '\u{AD}';
 const HYPHENS: [char; 3] = ['-', '‐', SOFT_HYPHEN];
@@ -50,14 +51,22 @@ pub(crate) struct Joiner<'a, 'p> {
     links: &'p [LinkArea],
     has_leftwards: bool,
     hyphens: Hyphens<'a>,
+    /// The traits of the body's type, which set no word apart.
+    ground: Traits,
     tables: u32,
     words: Vec<Word>,
     pub placed: Vec<PlacedBlock<'p>>,
 }
 
 impl<'a, 'p> Joiner<'a, 'p> {
-    pub fn new(text: &'a Text, links: &'p [LinkArea], hyphens: Hyphens<'a>, has_leftwards: bool) -> Self {
-        Self { text, links, has_leftwards, hyphens, tables: 0, words: Vec::new(), placed: Vec::new() }
+    pub fn new(
+        text: &'a Text,
+        links: &'p [LinkArea],
+        hyphens: Hyphens<'a>,
+        has_leftwards: bool,
+        ground: Traits,
+    ) -> Self {
+        Self { text, links, has_leftwards, hyphens, ground, tables: 0, words: Vec::new(), placed: Vec::new() }
     }
 
     /// `turn` takes the block's coordinates back to the page's.
@@ -65,7 +74,7 @@ impl<'a, 'p> Joiner<'a, 'p> {
         match block {
             Block::Table(table) => self.add_table(table, turn),
             Block::Text(paragraph) => {
-                let runs = self.join(&paragraph.lines, true);
+                let runs = self.paragraph(&paragraph);
                 let content = Content::Text { kind: paragraph.kind, level: paragraph.level, runs };
                 self.placed.push(PlacedBlock { bounds: turn.bounds(paragraph.bounds), resumes: false, content });
             }
@@ -88,7 +97,7 @@ impl<'a, 'p> Joiner<'a, 'p> {
                 column: cell.column as u32 + 1,
                 column_span: cell.column_span as u32,
                 row_span: cell.row_span as u32,
-                runs: self.join(&cell.lines, false),
+                runs: self.cell(&cell.lines),
             });
             let content = Content::Row { place, is_header: row == 1, cells: joined.collect() };
             let own = Bounds::around(cells.iter().map(|cell| text::bounds_of(&cell.lines)));
@@ -97,8 +106,57 @@ impl<'a, 'p> Joiner<'a, 'p> {
         }
     }
 
+    fn paragraph(&mut self, paragraph: &Paragraph) -> Vec<Run<'p>> {
+        let (text, lines) = (self.text, &paragraph.lines[..]);
+        let plain = |text, style| Run { text, is_spaced: false, style, math: None, link: None };
+        match paragraph.kind {
+            BlockKind::Formula => {
+                vec![Run {
+                    math: Some(Box::new(displays::equation(text, lines))),
+                    ..plain(String::new(), Style::default())
+                }]
+            }
+            BlockKind::Code => {
+                let run = |(white, word): (String, &Word)| {
+                    let style = Style { struck: word.is_struck, concealed: word.is_concealed(), ..Style::default() };
+                    [
+                        plain(white, Style::default()),
+                        Run { link: self.target(word), ..plain(text.spelling(word).into(), style) },
+                    ]
+                };
+                listings::spaced_words(text, lines).into_iter().flat_map(run).collect()
+            }
+            // Its weight and slant are what make it a heading.
+            BlockKind::Heading => {
+                let ground = self.ground.with(Traits::BOLD, true).with(Traits::ITALIC, paragraph.main.is_italic);
+                self.join(lines, true, ground)
+            }
+            _ => self.join(lines, true, self.ground),
+        }
+    }
+
+    /// A cell holds a value or a name, so a formula there is text wherever styles can say as much.
+    fn cell(&mut self, lines: &[Line]) -> Vec<Run<'p>> {
+        let mut runs = Vec::new();
+        for run in self.join(lines, false, self.ground) {
+            let mut parts = Vec::new();
+            if run.math.as_ref().and_then(|math| looks::flatten(math, run.style, &mut parts)).is_none() {
+                runs.push(run);
+                continue;
+            }
+            let part =
+                |((text, style), place)| Run { text, style, is_spaced: run.is_spaced && place == 0, math: None, ..run };
+            runs.extend(parts.into_iter().zip(0..).map(part));
+        }
+        runs
+    }
+
+    fn target(&self, word: &Word) -> Option<&'p str> {
+        Some(self.links.get(usize::from(word.link).checked_sub(1)?)?.target.as_str())
+    }
+
     /// `lines` as one piece of text.
-    fn join(&mut self, lines: &[Line], keeps_leaders: bool) -> Vec<Run<'p>> {
+    fn join(&mut self, lines: &[Line], keeps_leaders: bool, ground: Traits) -> Vec<Run<'p>> {
         let (text, mut words) = (self.text, std::mem::take(&mut self.words));
         let is_leftwards = self.has_leftwards && bidi::runs_leftwards(text, lines);
         let mut backwards: Vec<bool> = Vec::new();
@@ -129,7 +187,7 @@ impl<'a, 'p> Joiner<'a, 'p> {
             second.is_spaced |= first.is_raised && text.spelling(second).chars().nth(2).is_some()
                 || text.spelling(first).starts_with(lexicon::is_round_bullet);
         }
-        let runs = self.runs(&words, &backwards);
+        let runs = self.runs(&words, &backwards, ground);
         self.words = words;
         runs
     }
@@ -160,7 +218,7 @@ impl<'a, 'p> Joiner<'a, 'p> {
     }
 
     /// `backwards` says which of `words` are read leftwards, and is empty if none is.
-    fn runs(&self, words: &[Word], backwards: &[bool]) -> Vec<Run<'p>> {
+    fn runs(&self, words: &[Word], backwards: &[bool], ground: Traits) -> Vec<Run<'p>> {
         let text = self.text;
         // Some producers store a bracket's shape and others its meaning. Meanings open before they close.
         let mut brackets =
@@ -168,12 +226,13 @@ impl<'a, 'p> Joiner<'a, 'p> {
         let mirrors = brackets
             .find(|word| bidi::mirrored(word).is_some())
             .is_some_and(|first| [")", "]", "}", "»"].contains(&first));
-        let look = |word: &Word| Style { struck: word.is_struck, concealed: word.is_concealed(), ..Style::default() };
-        let links = self.links;
-        let target = |word: &Word| Some(links.get(usize::from(word.link).checked_sub(1)?)?.target.as_str());
+        let (look, target) = (|word: &Word| looks::style(text, word, ground), |word: &Word| self.target(word));
+        let marks = |word: &Word| (word.face.traits, word.is_struck, word.is_raised, word.is_lowered);
+        let is_plainly_alike = |a: &Word, b: &Word| marks(a) == marks(b) && !a.face.traits.has(Traits::MONOSPACED);
+        let is_alike = |a: &Word, b: &Word| a.formula == b.formula && (is_plainly_alike(a, b) || look(a) == look(b));
         let (mut runs, mut place) = (Vec::new(), 0);
         // A link that wraps has an area on each line.
-        for run in words.chunk_by(|a, b| look(a) == look(b) && (a.link == b.link || target(a) == target(b))) {
+        for run in words.chunk_by(|a, b| is_alike(a, b) && (a.link == b.link || target(a) == target(b))) {
             let mut joined = String::with_capacity(run.iter().map(|word| word.text.len() as usize + 1).sum());
             for word in run {
                 if word.is_spaced && !joined.is_empty() {
@@ -189,7 +248,8 @@ impl<'a, 'p> Joiner<'a, 'p> {
                 joined = joined.replace(SOFT_HYPHEN, "-");
             }
             let is_spaced = !runs.is_empty() && run[0].is_spaced;
-            runs.push(Run { text: joined, is_spaced, style: look(&run[0]), math: None, link: target(&run[0]) });
+            let math = text.formula(&run[0]).map(|formula| Box::new(Math::row(formula.sides.to_vec())));
+            runs.push(Run { text: joined, is_spaced, style: look(&run[0]), math, link: target(&run[0]) });
         }
         runs
     }

@@ -78,6 +78,25 @@ pub struct Glyph {
     pub code: u16,
     pub color: Color,
     pub traits: Traits,
+    /// Known only for a sign that [comes in several sizes](crate::is_sized_to_fit).
+    pub reach: Reach,
+}
+
+/// How far above its baseline a glyph's outline starts and ends.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Reach([i8; 2]);
+
+impl Reach {
+    const STEPS_PER_EM: f32 = 24.0;
+
+    /// In ems.
+    pub fn new(foot: f32, head: f32) -> Self {
+        Self([foot, head].map(|ems| (ems * Self::STEPS_PER_EM).round() as i8))
+    }
+
+    pub fn ems(self) -> Option<(f32, f32)> {
+        (self.0[0] < self.0[1]).then(|| self.0.map(|steps| f32::from(steps) / Self::STEPS_PER_EM).into())
+    }
 }
 
 impl Glyph {
@@ -100,6 +119,10 @@ impl Traits {
     pub const CONCEALED: Self = Self(16);
     /// The author's structure marks it as page furniture.
     pub const ARTIFACT: Self = Self(32);
+    /// Its font is made for formulas.
+    pub const MATHS: Self = Self(64);
+    /// It stands for a whole formula. Only layout sets this.
+    pub(crate) const FORMULA: Self = Self(128);
 
     pub const fn has(self, other: Self) -> bool {
         self.0 & other.0 != 0

@@ -7,7 +7,6 @@ use rustc_hash::FxHashMap;
 
 use super::geometry::{Bounds, same_size};
 use super::lexicon::{self, Label};
-use super::page::Traits;
 use super::prose::LEADING;
 use super::text::{self, Line, RAG, Text, USUAL_LEADING};
 
@@ -121,8 +120,7 @@ pub fn divide(text: &Text, mut lines: Vec<Line>, is_leftwards: bool) -> Vec<Para
                 && match margin {
                     Some(margin) => is_turnover(&rows[place - 1], row, &rows[first], margin),
                     None => carries_on(text, &rows, first, place),
-                }
-                && !is_code(text, &rows[place - 1], row);
+                };
             match paragraphs.last_mut() {
                 Some(paragraph) if goes_on => paragraph.append(row.lines, 1),
                 _ => {
@@ -161,14 +159,6 @@ fn is_turnover(upper: &Row, lower: &Row, first: &Row, margin: f32) -> bool {
     let is_full = margin - upper.end < lower.opening_width + lower.main.size;
     lexicon::label(lower.opening).is_none()
         && (is_unfinished || is_full && (is_indented || lexicon::runs_on(lower.opening)))
-}
-
-/// The lines of a program never wrap.
-fn is_code(text: &Text, upper: &Row, lower: &Row) -> bool {
-    let is_typed = |row: &Row| row.lines.iter().all(|line| line.face.traits.has(Traits::MONOSPACED));
-    let is_sign = |word: &str| word.ends_with(['{', '}', '=']) || word.ends_with(");") || word.starts_with("//");
-    let has_signs = |row: &Row| text.spellings(row.lines).any(is_sign);
-    is_typed(upper) && is_typed(lower) && (has_signs(upper) || has_signs(lower))
 }
 
 /// A label that is centred beside two lines is read before both, so it moves up to the first. Says whether any did.

@@ -2,6 +2,7 @@
 
 use super::figures::Figure;
 use super::geometry::Bounds;
+use super::paragraphs::Paragraph;
 use super::table::Table;
 use super::text::Line;
 
@@ -13,6 +14,8 @@ pub enum Piece {
     Line(Line),
     Table(Table),
     Figure(Figure),
+    /// A formula or a listing on lines of its own.
+    Display(Paragraph),
     /// A long level rule, which no column runs through.
     Divider(Bounds),
 }
@@ -24,6 +27,7 @@ impl Piece {
             Self::Line(line) => {
                 Bounds { top: line.baseline - X_HEIGHT * line.size, bottom: line.baseline, ..line.bounds }
             }
+            Self::Display(display) => display.bounds,
             Self::Table(Table { bounds, .. }) | Self::Figure(Figure { bounds, .. }) | Self::Divider(bounds) => *bounds,
         }
     }
@@ -31,6 +35,7 @@ impl Piece {
     pub fn order(&self) -> Option<u32> {
         match self {
             Self::Line(line) => Some(line.order),
+            Self::Display(display) => Some(display.lines[0].order),
             Self::Table(table) => Some(table.rows[0][0].lines[0].order),
             Self::Figure(_) | Self::Divider(_) => None,
         }

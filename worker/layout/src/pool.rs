@@ -18,7 +18,7 @@ pub struct Pool {
 
 impl Pool {
     pub fn new(mut lines: Vec<Line>) -> Self {
-        lines.sort_by(|a, b| a.baseline.total_cmp(&b.baseline));
+        lines.sort_by(|a, b| a.baseline.total_cmp(&b.baseline).then(a.words.start.cmp(&b.words.start)));
         let looks_left = Cell::new(FREE_LOOKS + LOOKS_PER_LINE * lines.len());
         Self { is_claimed: vec![false; lines.len()], looks_left, lines }
     }
@@ -56,6 +56,17 @@ impl Pool {
         let places: Vec<usize> = self.places(area).filter(|place| is_taken(&self.lines[*place])).collect();
         places.iter().for_each(|place| self.is_claimed[*place] = true);
         places.iter().map(|place| self.lines[*place]).collect()
+    }
+
+    /// Takes out these very lines.
+    pub fn remove(&mut self, lines: &[Line]) {
+        for line in lines {
+            let place =
+                |other: &Line| other.baseline.total_cmp(&line.baseline).then(other.words.start.cmp(&line.words.start));
+            if let Ok(place) = self.lines.binary_search_by(place) {
+                self.is_claimed[place] = true;
+            }
+        }
     }
 
     pub fn into_free(self) -> Vec<Line> {

@@ -1,6 +1,7 @@
 //! Lines to regions in reading order: the page is cut at its gutters until each part is one column.
 
 use super::gutters::{self, Gutter};
+use super::paragraphs::Paragraph;
 use super::piece::Piece;
 use super::ruling::Ruling;
 use super::table::{Table, aligned};
@@ -19,6 +20,7 @@ pub enum Region {
     /// The labels of a figure.
     Labels(Vec<Line>),
     Table(Table),
+    Display(Paragraph),
 }
 
 pub struct Cutter<'a> {
@@ -112,6 +114,7 @@ fn read_down(pieces: Vec<Piece>, regions: &mut Vec<Region>) {
         match (piece, regions[first..].last_mut()) {
             (Piece::Line(line), Some(Region::Text(lines))) => lines.push(line),
             (Piece::Line(line), _) => regions.push(Region::Text(vec![line])),
+            (Piece::Display(display), _) => regions.push(Region::Display(display)),
             (Piece::Table(table), _) => regions.push(Region::Table(table)),
             (Piece::Figure(figure), _) if !figure.labels.is_empty() => regions.push(Region::Labels(figure.labels)),
             _ => {}

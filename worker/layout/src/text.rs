@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use docmoat_math::Math;
+
 use super::geometry::{Bounds, same_size};
 use super::lexicon::{self, Label};
 use super::page::{Color, Span, Tag, Traits};
@@ -45,15 +47,22 @@ pub struct Word {
     pub tag: u16,
     /// From 1, in the page's links. Otherwise 0.
     pub link: u16,
+    /// From 1, in [`Text::formulas`]. Otherwise 0.
+    pub formula: u16,
     /// There is a space on its left.
     pub is_spaced: bool,
     pub is_struck: bool,
     pub is_raised: bool,
+    pub is_lowered: bool,
     /// A row of dots that leads the eye across a gap.
     pub is_leader: bool,
 }
 
 impl Word {
+    pub fn is_script(&self) -> bool {
+        self.is_raised || self.is_lowered
+    }
+
     pub fn is_concealed(&self) -> bool {
         self.face.traits.has(Traits::CONCEALED)
     }
@@ -97,16 +106,32 @@ impl Line {
     }
 }
 
+/// A formula, which is one word of its line.
+pub struct Formula {
+    /// Where the characters of the glyph that stands for it start, in the page's text.
+    pub start: u32,
+    /// What comes before its first relation, and the rest.
+    pub sides: [Math; 2],
+    /// Where that relation starts, on which the lines of a display are aligned.
+    pub tab: Option<f32>,
+    pub bounds: Bounds,
+}
+
 /// The words of one page.
 pub struct Text {
     pub characters: String,
     pub words: Vec<Word>,
     pub tags: Vec<Tag>,
+    pub formulas: Vec<Formula>,
 }
 
 impl Text {
     pub fn tag(&self, number: u16) -> Option<Tag> {
         self.tags.get(usize::from(number).checked_sub(1)?).copied()
+    }
+
+    pub fn formula(&self, word: &Word) -> Option<&Formula> {
+        self.formulas.get(usize::from(word.formula).checked_sub(1)?)
     }
 
     pub fn spelling(&self, word: &Word) -> &str {
@@ -145,7 +170,7 @@ impl Text {
 
     /// Whether the line is a figure or a quantity, and not words.
     pub fn is_number(&self, line: &Line) -> bool {
-        let mut words = self.words_of(line).iter().filter(|word| !word.is_leader && !word.is_raised).peekable();
+        let mut words = self.words_of(line).iter().filter(|word| !word.is_leader && !word.is_script()).peekable();
         let is_part = |word: &str| lexicon::is_number(word) || !word.contains(char::is_alphanumeric);
         words.peek().is_some() && words.all(|word| is_part(self.spelling(word)))
     }
@@ -180,11 +205,11 @@ impl Text {
             length += weight;
             bold += if word.face.traits.has(Traits::BOLD) { weight } else { 0 };
             italic += if word.face.traits.has(Traits::ITALIC) { weight } else { 0 };
-            // A weighted majority vote, in which a script or a bullet counts for little.
-            let vote = if word.is_raised || weight <= LONGEST_MARK { 1 } else { weight };
+            // A weighted majority vote, in which a script, a formula or a bullet counts for little.
+            let vote = if word.is_script() || word.formula > 0 || weight <= LONGEST_MARK { 1 } else { weight };
             if word.face == main.face && same_size(word.size, main.size) {
                 lead += vote;
-            } else if lead > vote || lead == vote && word.is_raised {
+            } else if lead > vote || lead == vote && word.is_script() {
                 lead -= vote;
             } else {
                 main = word;

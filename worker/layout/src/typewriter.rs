@@ -2,7 +2,7 @@
 
 /// Parts of the names of monospaced families, in lower case and without blanks.
 const FAMILIES: &str = "mono courier consolas menlo monaco lucidaconsole typewriter inconsolata sourcecode firacode \
-                        cascadia fixedsys lettergothic iosevka anonymouspro prestige ocra ocrb cmtt sftt txtt";
+                        cascadia fixedsys lettergothic iosevka anonymouspro prestige ocra ocrb cmtt cmsltt cmitt sftt ectt txtt nimbusmon";
 /// Proportional families whose names hold one of those.
 const LOOKALIKES: [&str; 3] = ["monotype", "americantypewriter", "monoton"];
 /// A line with this many words, nearly all of them plain, is part of a sentence.

@@ -78,7 +78,7 @@ impl Writer {
         let empty = Math::EMPTY;
         let [first, second, third] = [0, 1, 2].map(|index| parts.get(index).unwrap_or(&empty));
         match construct {
-            Construct::Row | Construct::MatrixRow => parts.iter().for_each(|part| self.math(part)),
+            Construct::Row | Construct::MatrixRow => self.row(parts),
             Construct::Styled(face) => self.styled(*face, math, parts),
             Construct::Lines | Construct::Stack if parts.len() == 1 && columns(first).len() == 1 => self.math(first),
             Construct::Lines | Construct::Stack => {
@@ -132,6 +132,26 @@ impl Writer {
         }
     }
 
+    fn row(&mut self, mut parts: &[Math]) {
+        /// A modulus is no longer.
+        const REACH: usize = 12;
+        let is = |part: &Math, text: &str| part.as_text() == Some(text);
+        while let [first, rest @ ..] = parts {
+            parts = rest;
+            if let [name, rest @ ..] = rest
+                && is(first, "(")
+                && is(name, "mod")
+                && let Some(end) = rest.iter().take(REACH).position(|part| is(part, ")"))
+            {
+                self.command("pmod");
+                self.group(|own| own.row(&rest[..end]));
+                parts = &rest[end + 1..];
+            } else {
+                self.math(first);
+            }
+        }
+    }
+
     /// What scripts follow. Anything but one sign is braced, so that they belong to all of it and never come twice.
     fn base(&mut self, base: &Math) {
         let is_whole = |text: &str| {
@@ -149,6 +169,12 @@ impl Writer {
     }
 
     fn scripts(&mut self, lower: &Math, upper: &Math) {
+        // Primes are written as they are typed, next to their letter.
+        if let Some(text) = upper.as_text().filter(|text| !text.is_empty() && text.chars().all(|sign| primes(sign) > 0))
+        {
+            self.put(&"'".repeat(text.chars().map(primes).sum()));
+            return self.scripts(lower, &Math::EMPTY);
+        }
         for (mark, script) in [("_", lower), ("^", upper)].into_iter().filter(|(_, script)| !script.is_blank()) {
             self.put(mark);
             self.group(|own| match script.core() {
@@ -156,10 +182,13 @@ impl Writer {
                     own.command("substack");
                     own.group(|own| own.lines(lines, ""));
                 }
-                _ => match script.as_text().filter(|text| text.chars().all(|sign| primes(sign) > 0)) {
-                    Some(text) => (0..text.chars().map(primes).sum()).for_each(|_| own.command("prime")),
-                    None => own.math(script),
-                },
+                Math::Node(Construct::Row, parts)
+                    if parts.first().is_some_and(|first| first.as_text() == Some("′")) =>
+                {
+                    own.command("prime");
+                    own.row(&parts[1..]);
+                }
+                _ => own.math(script),
             });
         }
     }
@@ -182,7 +211,7 @@ impl Writer {
 
     fn lines(&mut self, lines: &[Math], tab: &str) {
         for (row, line) in lines.iter().enumerate() {
-            self.put(if row > 0 { " \\\\ " } else { "" });
+            self.put(if row > 0 { " \\\\" } else { "" });
             let start = self.0.len();
             for (column, cell) in columns(line).iter().enumerate() {
                 self.put(if column > 0 { tab } else { "" });
@@ -261,6 +290,8 @@ impl Writer {
         let text = whole.as_text();
         let has_letters = text.is_none_or(|text| text.contains(char::is_alphabetic));
         match (face, text) {
+            (Face::Words, _) if whole.linear() == " " => self.put("\\ "),
+            (Face::Upright | Face::Words, Some("mod")) => self.command("bmod"),
             _ if whole.is_blank() => parts.iter().for_each(|part| self.math(part)),
             (Face::Upright | Face::Words, Some(name)) if is_function_name(name) => self.command(name),
             (Face::Words, Some(_)) if has_letters => self.words(&whole.linear()),

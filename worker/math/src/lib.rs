@@ -6,7 +6,7 @@ mod mathml;
 mod omml;
 mod signs;
 
-pub use self::signs::{is_function_name, is_large_operator};
+pub use self::signs::{accent, is_function_name, is_large_operator};
 
 /// Readers bound its depth, since writing it recurses.
 #[derive(Clone, Debug, PartialEq)]

@@ -16,13 +16,21 @@ impl Math {
         let script = |mark: &str, script: &str| match script.trim() {
             "" => String::new(),
             primes if primes.chars().all(|sign| matches!(sign, '′' | '″' | '\'')) => primes.into(),
+            "∘" | "◦" if mark == "^" => "°".into(),
             script => [mark, &grouped(script)].concat(),
         };
         let scripts = || script("_", part(1)) + &script("^", part(2));
         match construct {
             Construct::Styled(Face::Blackboard) => parts.concat().chars().map(number_set).collect(),
             Construct::Row | Construct::Styled(_) | Construct::Boxed => row(nodes, &parts),
-            Construct::Lines => parts.join("\n"),
+            // The columns of such lines only align them.
+            Construct::Lines => {
+                let line = |(node, part): (&Self, &String)| match node {
+                    Self::Node(Construct::MatrixRow, cells) => cells.iter().map(Self::linear).collect(),
+                    _ => part.clone(),
+                };
+                nodes.iter().zip(&parts).map(line).collect::<Vec<String>>().join("\n")
+            }
             Construct::Stack => parts.join("; "),
             Construct::Matrix => format!("[{}]", parts.join("; ")),
             Construct::MatrixRow => parts.join(", "),

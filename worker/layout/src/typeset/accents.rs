@@ -3,7 +3,7 @@
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
-use super::letters::Letter;
+use super::letters::{FORMULA, Letter};
 use crate::page::Span;
 
 /// Even Hebrew with cantillation stacks fewer bytes than this on one letter.
@@ -53,7 +53,9 @@ pub fn compose(strand: &mut Vec<Letter>, text: &mut String) {
     for index in 0..strand.len() {
         let accent = strand[index];
         let mark = if accent.text.len() as usize == accent.first.len_utf8() { combining(accent.first) } else { None };
-        let fits = |base: &Letter| base.text.len() < LONGEST && base.is_concealed() == accent.is_concealed();
+        let fits = |base: &Letter| {
+            base.text.len() < LONGEST && base.first != FORMULA && base.is_concealed() == accent.is_concealed()
+        };
         let Some((mark, place)) = mark
             .and_then(|mark| Some((mark, base_of(&accent, mark, strand, kept.checked_sub(1), index + 1)?)))
             .filter(|(_, place)| fits(&strand[*place]))

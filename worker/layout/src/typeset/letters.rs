@@ -49,6 +49,8 @@ const CURVE_SHIFT: f32 = 0.3;
 /// In ems. In a stack, each glyph lies this far under the one before, and no further aside than the second.
 const STACK_PITCH: Range<f32> = 0.3..1.7;
 const STACK_SHIFT: f32 = 0.7;
+/// What a formula counts as: no letter, figure, accent or bullet.
+pub const FORMULA: char = '\u{FFFC}';
 const FEWEST_STACKED: usize = 3;
 const STACK_CJK_SHARE: f32 = 2.0 / 3.0;
 
@@ -78,6 +80,7 @@ impl Letter {
     /// Bold and shadows are faked by printing a glyph again, shifted by less than half its width.
     pub fn overprints(&self, other: &Self) -> bool {
         self.first == other.first
+            && self.first != FORMULA
             && (self.left - other.left).abs() < OVERPRINT_SHIFT * (self.right - self.left)
             && (self.baseline - other.baseline).abs() < SAME_LINE * self.size
     }
@@ -148,6 +151,7 @@ pub fn runs(page: &mut Page) -> (Vec<Letter>, Vec<Run>) {
     for glyph in &page.glyphs {
         let first = match page.text.as_bytes()[glyph.text.range()] {
             [] => continue,
+            _ if glyph.traits.has(Traits::FORMULA) => FORMULA,
             [only] => char::from(only),
             _ => page.characters(glyph).chars().next().unwrap_or(' '),
         };

@@ -11,8 +11,8 @@ use self::decorations::Decorations;
 use self::letters::{LONGEST_LETTER, SCRIPT_RATIO};
 use self::words::Compositor;
 use super::page::Page;
-use super::prose;
 use super::text::{Line, Text};
+use super::{formula, prose};
 
 /// A drop capital is over this many times the size of the lines beside it.
 const SMALLEST_DROP_CAPITAL: f32 = 0.9 * SCRIPT_RATIO;
@@ -31,6 +31,7 @@ pub struct Layer {
 
 /// Takes the page's glyphs and gives its layers: the visible first, and of those the fullest first.
 pub fn layers(page: &mut Page) -> (Text, Vec<Layer>) {
+    let formulas = formula::take(page);
     let (letters, mut runs) = letters::runs(page);
     page.glyphs = Vec::new();
     let mut source = std::mem::take(&mut page.text);
@@ -38,6 +39,7 @@ pub fn layers(page: &mut Page) -> (Text, Vec<Layer>) {
         characters: String::with_capacity(source.len()),
         words: Vec::with_capacity(letters.len() / LETTERS_PER_WORD),
         tags: std::mem::take(&mut page.tags),
+        formulas,
     };
     let layer_of = |run: &letters::Run| (run.is_concealed, run.angle);
     runs.sort_by(|a, b| layer_of(a).cmp(&layer_of(b)).then(a.left.total_cmp(&b.left)));
@@ -89,7 +91,8 @@ fn join_drop_capitals(text: &mut Text, lines: &mut Vec<Line>) {
             continue;
         };
         let (letter, word) = (text.words[capital.words.start as usize], lines[first].words.start as usize);
-        if letter.is_concealed() == text.words[word].is_concealed() {
+        if letter.is_concealed() == text.words[word].is_concealed() && letter.formula.max(text.words[word].formula) == 0
+        {
             let joined = [text.spelling(&letter), text.spelling(&text.words[word])].concat();
             text.words[word].text.start = text.characters.len() as u32;
             text.characters.push_str(&joined);

@@ -3,12 +3,12 @@
 use std::ops::Range;
 
 use super::decorations::{Decoration, Decorations};
-use super::letters::{Letter, WIDEST_SPACE, WIDEST_STRETCH};
+use super::letters::{FORMULA, HAIR, Letter, WIDEST_SPACE, WIDEST_STRETCH};
 use super::spacing::{self, Gap};
 use crate::bidi::Direction;
 use crate::lexicon;
 use crate::page::{Span, Tag, Traits};
-use crate::text::{Line, Text, Word, share_of};
+use crate::text::{Face, Line, Text, Word, share_of};
 
 /// An ellipsis has three dots, and a leader more.
 const SHORTEST_LEADER: usize = 5;
@@ -16,6 +16,13 @@ const SHORTEST_LEADER: usize = 5;
 const NUMBER_GAP: f32 = 0.45;
 /// In ems. A superscript's baseline is at least this far above its neighbour's.
 const RAISE: f32 = 0.2;
+/// In ems. A subscript's is at least this far below.
+const DROP: f32 = 0.07;
+/// In ems of their own. A superscript is further than this above the subscript beside it.
+const SCRIPTS_APART: f32 = 0.6;
+/// More letters than this are a line in smaller type, and no script. After a space, so are more than the second.
+const LONGEST_SCRIPT: usize = 24;
+const LONGEST_SPACED_SCRIPT: usize = 10;
 /// A script is smaller than this share of its neighbour's size.
 const SCRIPT_SIZE: f32 = 0.9;
 /// In ems. A typewriter's space is this much wider than a printer's.
@@ -38,22 +45,22 @@ impl Compositor {
         spacing::measure(strand, &mut self.gaps);
         decorations.find(strand, &mut self.decorations);
         let is_mixed = strand.iter().any(|letter| Direction::is_right_to_left(letter.first));
-        let mut start = 0;
+        let (mut start, mut base) = (0, None);
         while start < strand.len() {
             let leader = leader_length(&strand[start..]);
             let end = if leader > 0 { start + leader } else { self.word_end(strand, start, is_mixed) };
             let letters = &strand[start..end];
             let (first, last) = (&letters[0], &letters[letters.len() - 1]);
-            let neighbour = if start > 0 { strand.get(start - 1) } else { strand.get(end) };
-            let is_raised = neighbour.is_some_and(|base| is_raised_from(first, base));
             let is_spaced = self.gaps[start].parts_words || leader > 0;
+            let (is_raised, is_lowered) = script(&strand[start..], base, is_spaced);
+            if !is_raised && !is_lowered {
+                base = Some(last);
+            }
+            let formula =
+                (first.first == FORMULA).then(|| text.formulas.binary_search_by_key(&first.text.start, |it| it.start));
             let from = text.characters.len() as u32;
             if is_mixed && Direction::is_right_to_left(first.first) {
                 letters.iter().rev().for_each(|letter| text.characters.push_str(&source[letter.text.range()]));
-            } else if is_raised && !is_spaced && strand[start - 1].first.is_ascii_digit() {
-                // Plain digits would make 10 to the 5th read as 105.
-                let characters = letters.iter().flat_map(|letter| source[letter.text.range()].chars());
-                text.characters.extend(characters.map(lexicon::superscript));
             } else {
                 copy(letters, source, &mut text.characters);
             }
@@ -63,12 +70,14 @@ impl Compositor {
                 right: last.right.max(first.right),
                 baseline: first.baseline,
                 size: first.size,
-                face: letters[letters.len() / 2].face,
+                face: face_of(letters),
                 tag: first.tag,
                 link: self.decorations[start].link,
+                formula: formula.and_then(Result::ok).map_or(0, |place| place as u16 + 1),
                 is_struck: self.decorations[start].is_struck,
                 is_spaced,
                 is_raised,
+                is_lowered,
                 is_leader: leader > 0,
             });
             start = end;
@@ -80,8 +89,26 @@ impl Compositor {
         let first = &strand[start];
         let is_bullet = !first.first.is_ascii() && lexicon::is_bullet(first.first);
         let changes_look = |letter: &Letter| {
-            letter.size != first.size && (is_raised_from(letter, first) || is_raised_from(first, letter))
-                || letter.is_concealed() != first.is_concealed()
+            letter.size != first.size && (is_shifted(letter, first) || is_shifted(first, letter))
+                || (letter.baseline - first.baseline).abs() > SCRIPTS_APART * first.size
+                || letter.first == FORMULA
+                || first.first == FORMULA
+        };
+        // Punctuation goes with its word whatever its weight or slant, but is no part of code.
+        let changes_face = |place: usize| {
+            let (letter, differs) =
+                (&strand[place], |own| strand[place].face.traits.has(own) != first.face.traits.has(own));
+            let parts_letters = || {
+                letter.first.is_alphanumeric()
+                    && strand[start..place]
+                        .iter()
+                        .rev()
+                        .take(LONGEST_SCRIPT)
+                        .any(|it| it.first.is_alphanumeric() && it.face.traits == first.face.traits)
+            };
+            differs(Traits::CONCEALED)
+                || differs(Traits::MONOSPACED)
+                || (differs(Traits::BOLD) || differs(Traits::ITALIC)) && parts_letters()
         };
         let changes_direction = |letter: &Letter| {
             let direction = Direction::of(first.first);
@@ -93,6 +120,7 @@ impl Compositor {
             let follows_bullet = is_bullet && place == start + 1 && letter.first.is_alphabetic();
             self.gaps[place].parts_words
                 || changes_look(letter)
+                || letter.face.traits != first.face.traits && changes_face(place)
                 || self.decorations[place] != self.decorations[start]
                 || starts_leader()
                 || follows_bullet
@@ -109,8 +137,28 @@ fn copy(letters: &[Letter], source: &str, out: &mut String) {
     }
 }
 
-fn is_raised_from(script: &Letter, base: &Letter) -> bool {
-    script.size < SCRIPT_SIZE * base.size && base.baseline - script.baseline > RAISE * base.size
+/// A word's type is that of its middle letter, unless that is punctuation.
+fn face_of(letters: &[Letter]) -> Face {
+    let middle = &letters[letters.len() / 2];
+    std::iter::once(middle).chain(letters).find(|letter| letter.first.is_alphanumeric()).unwrap_or(middle).face
+}
+
+fn is_shifted(script: &Letter, base: &Letter) -> bool {
+    script.size < SCRIPT_SIZE * base.size && !(-DROP..=RAISE).contains(&((base.baseline - script.baseline) / base.size))
+}
+
+/// Whether the first of `letters` is raised, and whether it is lowered, from `base` or else from what follows.
+fn script(letters: &[Letter], base: Option<&Letter>, is_spaced: bool) -> (bool, bool) {
+    let first = &letters[0];
+    let is_off = |letter: &&Letter| (letter.baseline - first.baseline).abs() > HAIR * first.size;
+    let longest = if is_spaced { LONGEST_SPACED_SCRIPT } else { LONGEST_SCRIPT };
+    let mut near = letters.iter().take(longest + 1);
+    match base.or_else(|| near.clone().find(is_off)) {
+        Some(base) if is_shifted(first, base) && (letters.len() <= longest || near.any(|it| is_off(&it))) => {
+            (first.baseline < base.baseline, first.baseline > base.baseline)
+        }
+        _ => (false, false),
+    }
 }
 
 /// How many of the first letters are the dots of a leader.

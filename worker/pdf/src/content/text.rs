@@ -121,7 +121,8 @@ impl Interpreter<'_, '_> {
                 self.mute_glyphs = 0;
                 // It is judged where it lies, since copying a glyph that was just changed stalls the processor.
                 let text = Span { start, end: page.text.len() as u32 };
-                let glyph = page.glyphs.push_mut(Glyph { text, x, y, advance, code: entry.code, ..model });
+                let glyph =
+                    page.glyphs.push_mut(Glyph { text, x, y, advance, code: entry.code, reach: entry.reach, ..model });
                 let is_within = clip.left <= x && x < clip.right && clip.top < y && y <= clip.bottom;
                 let is_clipped = !(is_clip_open && (is_within || reaches_into(clip, glyph)));
                 let is_speck = is_tiny && is_too_small((advance / WIDEST_GLYPH).min(size * TALLEST_GLYPH), 1.0, side);

@@ -1,6 +1,7 @@
 //! What a font's name and descriptor say of its looks.
 
 use docmoat_layout::page::Traits;
+use docmoat_layout::typewriter;
 use docmoat_model::style::SymbolFont;
 use docmoat_model::{Job, Result};
 use encoding_rs::WINDOWS_1252;
@@ -8,6 +9,7 @@ use hayro_syntax::object::{Dict, Name};
 use unicode_normalization::UnicodeNormalization;
 
 use super::characters::Pictorial;
+use super::maths::Alphabet;
 use super::program::Program;
 use super::standard::{self, FIRST_CODE, Widths};
 
@@ -24,8 +26,7 @@ const BOLD_STEMS: std::ops::Range<f32> = 120.0..250.0;
 /// Parts of names, with those of TeX's and URW's fonts.
 const BOLD_NAMES: &str = "bold black heavy demi -bd -blk cmbx cmb1 cmssbx cmmib sfbx sfsx ecbx l-medi libertinetb";
 const REGULAR_NAMES: &str = "regular -roman book light";
-const ITALIC_NAMES: &str = "ital oblique -it cmti cmsl sfti cmbxti";
-const MONOSPACED_NAMES: &str = "courier mono consol cmtt sftt menlo typewriter nimbusmon";
+const ITALIC_NAMES: &str = "ital oblique -it cmti cmsl sfti cmbxti cmmi eurm eurb";
 
 pub struct Face<'a> {
     /// In lower case, without a subset's prefix.
@@ -33,6 +34,8 @@ pub struct Face<'a> {
     flags: u32,
     pub traits: Traits,
     pub pictorial: Option<Pictorial>,
+    /// That of its letters, if it is made for formulas.
+    pub alphabet: Option<Alphabet>,
     pub program: Option<Program<'a>>,
 }
 
@@ -56,7 +59,7 @@ impl<'a> Face<'a> {
         let traits = Traits::default()
             .with(Traits::BOLD, is_bold)
             .with(Traits::ITALIC, has(ITALIC_NAMES) || flags & ITALIC != 0 || number("ItalicAngle") != 0.0)
-            .with(Traits::MONOSPACED, has(MONOSPACED_NAMES) || flags & FIXED_PITCH != 0);
+            .with(Traits::MONOSPACED, typewriter::is_monospaced(&name) || flags & FIXED_PITCH != 0);
         let pictorial = match name.split([',', '-']).next().unwrap_or_default() {
             "symbol" | "symbolmt" | "standardsyml" => Some(Pictorial::Office(SymbolFont::Symbol)),
             "zapfdingbats" | "zapfdingbatsitc" | "dingbats" => Some(Pictorial::Dingbats),
@@ -66,7 +69,10 @@ impl<'a> Face<'a> {
             "webdings" => Some(Pictorial::Office(SymbolFont::Webdings)),
             _ => None,
         };
-        Ok(Self { name, flags, traits, pictorial, program })
+        let alphabet = Alphabet::of(&name);
+        let traits =
+            traits.with(Traits::MATHS, alphabet.is_some() || pictorial == Some(Pictorial::Office(SymbolFont::Symbol)));
+        Ok(Self { name, flags, traits, pictorial, alphabet, program })
     }
 
     pub fn is_of(&self, family: &str) -> bool {

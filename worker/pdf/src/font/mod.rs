@@ -5,6 +5,8 @@ mod cmap;
 mod composite;
 mod contradiction;
 mod face;
+mod heights;
+mod maths;
 mod names;
 mod order;
 mod outlines;
@@ -13,7 +15,8 @@ mod ranges;
 mod simple;
 mod standard;
 
-use docmoat_layout::page::Traits;
+use docmoat_layout::is_sized_to_fit;
+use docmoat_layout::page::{Reach, Traits};
 use docmoat_model::{Job, Result};
 use hayro_syntax::object::{Array, Dict, Name, Object};
 use rustc_hash::FxHashMap;
@@ -24,6 +27,7 @@ use self::cmap::{CMap, big_endian};
 use self::composite::Composite;
 use self::contradiction::{Claim, are_tables_sound, contradicts};
 use self::face::Face;
+use self::heights::Heights;
 use self::outlines::Inked;
 use self::simple::Simple;
 use super::file::stream;
@@ -43,6 +47,7 @@ pub struct Entry {
     pub may_be_blank: bool,
     /// It is a disc, a block or another such shape.
     pub is_solid: bool,
+    pub reach: Reach,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -68,6 +73,8 @@ pub struct Font<'a> {
     face: Face<'a>,
     to_unicode: Option<CMap>,
     inked: Option<Inked>,
+    /// Read when a formula first needs them.
+    heights: Option<Heights>,
     /// Whether its own tables overrule its `ToUnicode` map, once the two have differed.
     trusts_tables: Option<bool>,
     low_codes: Box<[Option<Entry>; 256]>,
@@ -95,6 +102,7 @@ impl<'a> Font<'a> {
                 Some(program) => program.read(job, |bytes| Some(Inked::of(bytes)))?,
                 None => None,
             },
+            heights: None,
             trusts_tables: None,
             kind,
             face,
@@ -153,12 +161,17 @@ impl<'a> Font<'a> {
                 composite.advance(composite.cmap.cid(number, code.len()))
             }
         };
+        if let Some(alphabet) = self.face.alphabet {
+            text = alphabet.drawn(number, text);
+        }
         let characters = text.as_deref().unwrap_or_default();
+        let is_fitted = self.traits.has(Traits::MATHS) && characters.starts_with(is_sized_to_fit);
+        let reach = if is_fitted { self.reach(code, job)? } else { Reach::default() };
         let is_shape = |it| matches!(it, '\u{2022}' | '\u{2580}'..='\u{27BF}' | '\u{2B00}'..='\u{2BFF}');
         let is_solid = text.as_ref().map_or(advance > LEAST_SHAPE_WIDTH, |text| text.starts_with(is_shape));
         let may_be_blank = characters.contains(char::is_alphanumeric) && !self.paints(code, job)?;
         let meaning = text.map_or(Meaning::Unknown, |text| self.store(text));
-        let entry = Entry { advance, meaning, code: number as u16, may_be_blank, is_solid };
+        let entry = Entry { advance, meaning, code: number as u16, may_be_blank, is_solid, reach };
         match *code {
             [low] | [0, low] => self.low_codes[usize::from(low)] = Some(entry),
             _ => drop(self.high_codes.insert(number, entry)),
@@ -215,6 +228,23 @@ impl<'a> Font<'a> {
             }
             (Kind::Composite(_), None) => true,
         })
+    }
+
+    fn reach(&mut self, code: &[u8], job: &Job) -> Result<Reach> {
+        if let (None, Some(program)) = (&self.heights, &self.face.program) {
+            self.heights = Some(program.read(job, Heights::of)?);
+        }
+        let Some(heights) = &self.heights else { return Ok(Reach::default()) };
+        let reach = match &mut self.kind {
+            Kind::Simple(simple) => match simple.name(code[0]) {
+                Some(name) => heights.by_name.get(name),
+                None => heights.by_code.get(&code[0]),
+            },
+            Kind::Composite(composite) => {
+                composite.glyph_number(big_endian(code), code.len(), job)?.and_then(|it| heights.by_number.get(&it))
+            }
+        };
+        Ok(reach.copied().unwrap_or_default())
     }
 
     fn store(&mut self, text: String) -> Meaning {

@@ -2,6 +2,8 @@
 
 use read_fonts::ps::agl;
 
+use super::maths::Alphabet;
+
 /// Names from TeX's fonts that Adobe's glyph list lacks, or puts in the private use area.
 const MORE_NAMES: &str = "\
     angbracketleft⟨ angbracketright⟩ arrowbothv↕ arrowdblbothv⇕ arrowhookleft↩ arrowhookright↪ arrowleftbothalf↽ \
@@ -18,17 +20,32 @@ const MORE_NAMES: &str = "\
     supersetnoteql⊋ supersetsqequal⊒ threequartersemdash— tildewide˜ triangle△ triangleinv▽ triangleleft◁ \
     triangleright▷ turnstileleft⊢ turnstileright⊣ unionmulti⊎ unionsq⊔ intersectionsq⊓ vector\u{20D7} vextendsingle| \
     vextenddouble‖ visiblespace␣ wreathproduct≀ bracehtipdownleft⏞ bracehtipdownright⏞ bracehtipupleft⏟ \
-    bracehtipupright⏟";
+    bracehtipupright⏟ barex| bardblex‖ mapstochar↦ nequal≠ radicallow√ simequal≅ squaresmallsolid▪";
 
 /// Endings that name a size or style of another glyph.
-const VARIANTS: &str = "small oldstyle superior inferior fitted serif sans bigg Bigg big Big text display wider widest";
+const VARIANTS: &str =
+    "small oldstyle superior inferior fitted serif sans bigg Bigg big Big text display wide wider widest";
 
 pub fn characters(name: &str) -> Option<String> {
-    listed(name).or_else(|| mainframe(name)).or_else(|| {
+    listed(name).or_else(|| mainframe(name)).or_else(|| lettered(name)).or_else(|| {
+        // Some fonts number their sizes.
+        let name = name.strip_suffix(|last: char| last.is_ascii_digit()).unwrap_or(name);
         let (stem, variant) = VARIANTS.split(' ').find_map(|variant| Some((name.strip_suffix(variant)?, variant)))?;
-        let text = listed(stem).or_else(|| listed(&format!("{stem}wide")))?;
-        Some(if variant == "small" { text.to_lowercase() } else { text })
+        let text = listed(&format!("{stem}wide")).or_else(|| listed(stem))?;
+        let operator = "∪∩∧∨⊕⊗⊙⊎⊔".chars().zip("⋃⋂⋀⋁⨁⨂⨀⨄⨆".chars()).find(|pair| text.starts_with(pair.0));
+        Some(match (variant, operator) {
+            ("small", _) => text.to_lowercase(),
+            ("text" | "display", Some((_, large))) => large.into(),
+            _ => text,
+        })
     })
+}
+
+/// A letter with the name of its alphabet, such as `Rbbb`.
+fn lettered(name: &str) -> Option<String> {
+    let (letter, alphabet) = name.split_at_checked(1)?;
+    let known = [("cal", Alphabet::Script), ("bbb", Alphabet::Blackboard), ("frak", Alphabet::Fraktur)];
+    known.iter().find(|entry| entry.0 == alphabet)?.1.letter(letter.parse().ok()?).map(Into::into)
 }
 
 fn listed(name: &str) -> Option<String> {
