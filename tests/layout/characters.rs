@@ -1,6 +1,6 @@
 //! From the places of glyphs to words and lines.
 
-use super::page::{BODY, Type, WIDE, page};
+use super::page::{BODY, PROSE, Type, WIDE, page};
 use crate::pdf::build::Pdf;
 use crate::support::{blocks, read, texts};
 
@@ -168,4 +168,54 @@ fn a_rule_through_words_strikes_them_and_one_under_them_does_not() {
 fn thin_spaces_around_a_note_mark_are_no_letter_spacing() {
     let line = "[(The report) -170] TJ /R 6 Tf 3 Ts [(1) -450] TJ /R 10 Tf 0 Ts (from the gate) Tj";
     assert_eq!(page().raw(format!("BT /R 10 Tf 72 500 Td {line} ET")).texts(), ["The report 1 from the gate"]);
+}
+
+#[test]
+fn a_sign_at_a_lines_end_stays_with_what_it_belongs_to() {
+    for (upper, lower, joined) in [
+        ("with -name beta -", "port 80.", "beta -port"),
+        ("when it fell to -", "5 degrees.", "to -5"),
+        ("and paid him $", "40 for it.", "him $40"),
+        ("about pages 10 -", "20 of it.", "10 - 20"),
+        ("about the wall -", "and its gate.", "wall - and"),
+        ("about a water-", "based paint.", "water-based"),
+        ("about a state-", "of-the-art gate.", "state-of-the-art"),
+    ] {
+        let text = page().lines(BODY, 72.0, 300.0, &[&format!("The keeper wrote to us {upper}"), lower]).texts();
+        assert!(text[0].contains(joined), "{text:?}");
+    }
+}
+
+#[test]
+fn ruby_stays_out_of_the_running_text() {
+    let mut page = page();
+    page.text(Type('U', 5.0), 107.0, 290.0, "としょかん").text(WIDE, 72.0, 300.0, "私は毎朝図書館へ行き駅の近");
+    page.text(Type('U', 5.0), 107.0, 308.0, "ちゅうしょく").text(WIDE, 72.0, 318.0, "くの店で昼食をとります。");
+    assert_eq!(page.texts(), ["私は毎朝図書館へ行き駅の近くの店で昼食をとります。", "としょかん", "ちゅうしょく"]);
+}
+
+#[test]
+fn even_gaps_alone_do_not_make_a_letter_spaced_word() {
+    assert_eq!(page().raw("BT /R 10 Tf 72 500 Td [(after) -158 (a) -158 (hip)] TJ ET").texts(), ["after a hip"]);
+    let mut grid = page();
+    for (x, column) in [(72.0, "abcd"), (86.4, "efgh"), (100.8, "ijkl"), (115.2, "mnop")] {
+        column.repeat(3).chars().zip(0u8..).for_each(|(letter, row)| {
+            grid.text(WIDE, x, 300.0 + 18.0 * f32::from(row), &letter.to_string());
+        });
+    }
+    assert!(grid.texts()[0].starts_with("a e i m"), "{:?}", grid.texts());
+}
+
+#[test]
+fn ragged_text_that_breaks_no_words_keeps_its_hyphens() {
+    let mut lines = [
+        PROSE[0],
+        PROSE[1],
+        PROSE[2],
+        "and those that the rain has washed out of it",
+        "or that the ivy has pulled from their beds and",
+    ]
+    .repeat(9);
+    lines.extend(["in a book, together with every one of the lime-", "mortar repairs."]);
+    assert!(page().lines(BODY, 72.0, 150.0, &lines).texts().concat().ends_with("lime-mortar repairs."));
 }

@@ -2,6 +2,7 @@
 
 use super::page::{BODY, BOLD, ITALIC, PROSE, Type, outline, page};
 use crate::pdf::build::Pdf;
+use crate::support::{blocks, read};
 
 /// How `line` is read between two paragraphs.
 fn role(face: Type, line: &str) -> String {
@@ -69,4 +70,35 @@ fn the_outline_names_a_heading_and_its_level() {
         pdf.catalog = format!("/Outlines {}", pdf.add(format!("<< /First {entry} >>")));
         assert_eq!(outline(&pdf.read())[0], format!("heading 1: {line}"));
     }
+}
+
+#[test]
+fn one_type_has_one_level_throughout_the_document() {
+    let mut pdf = Pdf::default();
+    for number in 1..=20 {
+        // The appendix is in small type, against which its headings are large.
+        let (body, title) = if number > 16 { (Type('R', 7.0), "Sources") } else { (BODY, "2 The walls") };
+        page()
+            .text(Type('B', 12.0), 72.0, 150.0 + 8.0 * (number % 4) as f32, title)
+            .lines(body, 72.0, 200.0, &PROSE)
+            .add_to(&mut pdf, "");
+    }
+    let levels = |args: &[&str]| -> Vec<u64> {
+        blocks(&read(&pdf.bytes(), args)).iter().filter_map(|block| block["level"].as_u64()).collect()
+    };
+    assert_eq!((levels(&[]), levels(&["--pages", "20"])), (vec![2; 20], vec![2]));
+}
+
+#[test]
+fn kickers_in_a_row_head_their_columns_if_the_large_lines_under_them_head_nothing() {
+    let mut page = page();
+    page.lines(BODY, 72.0, 120.0, &PROSE);
+    for (x, kicker, statement) in [(72.0, "Our aim", "Sound walls"), (320.0, "Our means", "Lime and patience")] {
+        page.text(BODY, x, 300.0, kicker).text(Type('R', 16.0), x, 330.0, statement);
+    }
+    let outline = page.outline();
+    assert!(
+        outline.contains(&"heading 4: Our aim".into()) && outline.contains(&"paragraph: Sound walls".into()),
+        "{outline:?}"
+    );
 }

@@ -2,9 +2,11 @@
 
 mod characters;
 mod crowded;
+mod figures;
 mod furniture;
 mod headings;
 mod order;
 pub mod page;
+mod seams;
 mod tables;
 mod tagged;

@@ -1,6 +1,7 @@
 //! Columns, paragraphs, lists, captions and notes.
 
 use super::page::{BODY, PROSE, SMALL, TYPEWRITER, Type, page};
+use crate::support::blocks;
 
 const RIGHT: [&str; 4] = [
     "Boats come up the river with salt and timber",
@@ -129,4 +130,18 @@ fn a_sidebar_does_not_interrupt_the_text_beside_it() {
     let mut page = page();
     page.shade(300.0, 196.0, 110.0, 44.0).lines(SMALL, 310.0, 210.0, &sidebar).lines(BODY, 72.0, 200.0, &PROSE);
     assert_eq!(page.texts(), [PROSE.join(" "), sidebar.join(" ")]);
+}
+
+#[test]
+fn a_footnote_has_its_label_and_refers_to_the_page_that_cites_it() {
+    let mut page = page();
+    page.lines(BODY, 72.0, 200.0, &PROSE).text(Type('R', 7.0), 220.0, 232.0, "4").level(72.0, 150.0, &[590.0]);
+    page.text(SMALL, 72.0, 602.0, "as the ledger of the year before had said of it.");
+    for (mark, y) in [("4", 622.0), ("5", 632.0)] {
+        page.text(Type('R', 5.0), 72.0, y - 3.0, mark).text(SMALL, 75.0, y, "See the ledger of the keeper, page 12");
+    }
+    let reading = page.read();
+    let notes = blocks(&reading).into_iter().filter(|block| block["kind"] == "note");
+    let notes: Vec<_> = notes.map(|note| (note["label"].as_str(), note["refers_to"].as_str())).collect();
+    assert_eq!(notes, [(None, None), (Some("4"), Some("page 1")), (Some("5"), None)]);
 }

@@ -79,6 +79,11 @@ impl Page {
         self.raw(format!("0.85 g {x} {} {width} {height} re f 0 g", 800.0 - y - height))
     }
 
+    pub fn picture(&mut self, x: f32, y: f32, width: f32, height: f32) -> &mut Self {
+        let bottom = 800.0 - y - height;
+        self.raw(format!("q {width} 0 0 {height} {x} {bottom} cm BI /W 1 /H 1 /BPC 8 /CS /G /F /AHx ID c0> EI Q"))
+    }
+
     pub fn add_to(&self, pdf: &mut Pdf, entries: &str) {
         let names = [('R', "Helvetica"), ('B', "Helvetica-Bold"), ('I', "Helvetica-Oblique"), ('M', "Courier")];
         let simple = names

@@ -169,8 +169,7 @@ fn a_chart_is_no_table() {
             );
         }
         let outline = page.row(SMALL, &[130.0, 200.0, 270.0, 340.0], 312.0, "North|East|South|West").outline();
-        assert!(outline.iter().all(|block| block.starts_with("paragraph")), "{outline:?}");
-        assert_eq!(outline.last().unwrap(), "paragraph: North East South");
+        assert!(outline.len() == 2 && outline[1].starts_with("figure"), "{outline:?}");
     }
 }
 

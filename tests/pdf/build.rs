@@ -95,7 +95,7 @@ pub fn one_page(content: impl AsRef<[u8]>, resources: &str) -> Vec<u8> {
 
 /// All of a reading's text, with one space between blocks.
 pub fn text(reading: &Value) -> String {
-    texts(reading).join(" ")
+    texts(reading).into_iter().filter(|text| !text.is_empty()).collect::<Vec<_>>().join(" ")
 }
 
 pub fn deflate(data: &[u8]) -> Vec<u8> {

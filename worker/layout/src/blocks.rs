@@ -11,6 +11,7 @@ use super::page::{Tag, Title};
 use super::paragraphs::{self, Paragraph};
 use super::prose::Body;
 use super::regions::Region;
+use super::ruling::Ruling;
 use super::text::{LARGE_TYPE, Text};
 
 /// A paragraph that a cut has parted resumes within this many blocks.
@@ -34,6 +35,10 @@ pub fn from_regions(text: &Text, regions: Vec<Region>, is_leftwards: bool) -> Ve
                 blocks.push(Block::Table(table));
                 continue;
             }
+            Region::Figure(figure) => {
+                blocks.push(Block::Figure(figure));
+                continue;
+            }
         };
         let mut divided = paragraphs::divide(text, lines, is_leftwards).into_iter().peekable();
         for block in blocks.iter_mut().rev().take(RESUMES_WITHIN) {
@@ -50,15 +55,16 @@ pub fn from_regions(text: &Text, regions: Vec<Region>, is_leftwards: bool) -> Ve
 }
 
 /// Gives each paragraph its kind and level, and moves the footnotes behind the text that they interrupt.
-pub fn classify(text: &Text, titles: &[Title], body: &Body, blocks: &mut Vec<Block>) {
+pub fn classify(text: &Text, titles: &[Title], body: &Body, ruling: &Ruling, blocks: &mut Vec<Block>) {
     follow_tags(blocks);
     join_chapter_numbers(text, body, blocks);
-    notes::mark(text, body, blocks);
+    notes::mark(text, body, ruling, blocks);
     let headings = Headings::new(text, body, titles);
     let mut indents: Vec<f32> = Vec::new();
     for place in 0..blocks.len() {
         let Block::Text(paragraph) = &blocks[place] else { continue };
-        let (before, after) = (blocks[..place].last(), blocks.get(place + 1));
+        let is_read = |block: &&Block| !matches!(block, Block::Figure(figure) if figure.labels.is_empty());
+        let (before, after) = (blocks[..place].iter().rfind(is_read), blocks[place + 1..].iter().find(is_read));
         let first = paragraph.lines[0];
         let first_row =
             &paragraph.lines[..paragraph.lines.iter().take_while(|line| line.is_level_with(&first)).count()];
@@ -74,7 +80,7 @@ pub fn classify(text: &Text, titles: &[Title], body: &Body, blocks: &mut Vec<Blo
             Some(Tag::Note) => (BlockKind::Note, 0),
             _ if paragraph.is_label => continue,
             _ if let Some(level) = headings.level(paragraph, before, after) => (BlockKind::Heading, level),
-            Some(Tag::Heading(0)) if is_short => (BlockKind::Heading, 2),
+            Some(Tag::Heading(0)) if is_short => (BlockKind::Heading, 0),
             Some(Tag::ListItem(depth)) if is_item => (BlockKind::ListItem, depth),
             _ if is_item => (BlockKind::ListItem, nest(&mut indents, first.bounds.left, first.size)),
             _ => (BlockKind::Paragraph, 0),
@@ -87,6 +93,7 @@ pub fn classify(text: &Text, titles: &[Title], body: &Body, blocks: &mut Vec<Blo
             indents.retain(|indent| *indent < first.bounds.left - NESTING * first.size);
         }
     }
+    headings.promote_kickers(blocks);
     notes::move_behind_text(blocks);
     join_columns(text, blocks);
 }
@@ -122,17 +129,23 @@ fn join_chapter_numbers(text: &Text, body: &Body, blocks: &mut Vec<Block>) {
 
 /// The author's order is sound if it never steps up a column or to the left. It then settles what geometry only guesses.
 fn follow_tags(blocks: &mut [Block]) {
-    let place = |block: &Block| match block {
-        Block::Text(paragraph) => (paragraph.lines[0].tag, paragraph.bounds),
-        Block::Table(table) => (table.rows[0][0].lines[0].tag, table.bounds),
+    let tag = |block: &Block| match block {
+        Block::Text(paragraph) => Some(paragraph.lines[0].tag),
+        Block::Table(table) => Some(table.rows[0][0].lines[0].tag),
+        Block::Figure(_) => None,
     };
-    let mut places: Vec<(u16, Bounds)> = blocks.iter().map(place).collect();
+    let mut places: Vec<(u16, Bounds)> = blocks.iter().filter_map(|it| Some((tag(it)?, it.bounds()))).collect();
     places.sort_by_key(|(tag, _)| *tag);
     let steps_back = |from: Bounds, to: Bounds| {
         to.bottom <= from.center_y() && to.left < from.right || to.right <= from.left && to.center_y() < from.bottom
     };
     if places.iter().all(|(tag, _)| *tag != 0) && !places.windows(2).any(|pair| steps_back(pair[0].1, pair[1].1)) {
-        blocks.sort_by_key(|block| place(block).0);
+        // A figure stays behind the block that it follows.
+        let mut last = 0;
+        blocks.sort_by_cached_key(|block| {
+            last = tag(block).unwrap_or(last);
+            last
+        });
     }
 }
 

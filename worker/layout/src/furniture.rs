@@ -6,7 +6,7 @@ use docmoat_protocol::BlockKind;
 use rustc_hash::FxHasher;
 
 use super::geometry::Bounds;
-use super::page::Traits;
+use super::page::{Graphic, GraphicKind, Traits};
 use super::paragraphs::Paragraph;
 use super::prose::Body;
 use super::text::{self, LARGE_TYPE, Line, SMALL_TYPE, Text};
@@ -75,6 +75,15 @@ fn wording(text: &Text, line: &Line) -> u64 {
 /// How far a line is from the nearer of the top and bottom edges, as a share of the page's height.
 fn depth(line: &Line, page: Bounds) -> f32 {
     (line.bounds.center_y() - page.top).min(page.bottom - line.bounds.center_y()) / page.height()
+}
+
+/// Whether a figure at `area` is a logo: it lies in a margin, where the `neighbours` have one too.
+pub fn is_emblem<'a>(area: Bounds, size: [f32; 2], mut neighbours: impl Iterator<Item = &'a Graphic>) -> bool {
+    let is_in_margin = |axis: usize| area.span(axis).1.min(size[axis] - area.span(axis).0) < MARGIN * size[axis];
+    let is_copy = |shape: &Graphic| {
+        matches!(shape.kind, GraphicKind::Art | GraphicKind::Picture) && area.grown(1.0).encloses(shape.bounds)
+    };
+    (is_in_margin(0) || is_in_margin(1)) && neighbours.any(is_copy)
 }
 
 pub struct Furniture<'a> {

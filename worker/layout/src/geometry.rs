@@ -71,6 +71,11 @@ impl Bounds {
         self.bottom.min(other.bottom) - self.top.max(other.top)
     }
 
+    /// The white between them, along whichever axis has more.
+    pub fn gap_to(self, other: Self) -> f32 {
+        (-self.shared_width(other)).max(-self.shared_height(other)).max(0.0)
+    }
+
     pub fn touches(self, other: Self) -> bool {
         self.shared_width(other) >= 0.0 && self.shared_height(other) >= 0.0
     }

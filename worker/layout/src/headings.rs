@@ -15,7 +15,7 @@ const LARGER: f32 = 1.12;
 /// Type smaller than this many times the body's is a label's or a note's, however bold.
 const SMALLEST: f32 = 0.84;
 /// The least size, against the body's, of the levels 1, 2 and 3. Headings in the body's size are level 4.
-const LEVEL_SIZES: [f32; 3] = [1.6, 1.25, 1.06];
+pub const LEVEL_SIZES: [f32; 3] = [1.6, 1.25, 1.06];
 /// In bytes without spaces. Nobody heads a section with more.
 const LONGEST: u32 = 180;
 /// A line above a title is a kicker if its type is less than this share of the title's.
@@ -70,7 +70,7 @@ impl<'a> Headings<'a> {
         Self { text, body, titles }
     }
 
-    /// The level of `paragraph`, which stands between these two blocks, if it is a heading.
+    /// If `paragraph`, which stands between these two blocks, is a heading: the outline's level for it, or else 0.
     pub fn level(&self, paragraph: &Paragraph, before: Option<&Block>, after: Option<&Block>) -> Option<u8> {
         let (text, next) = (self.text, after.and_then(Block::paragraph));
         let is_entry = |block: Option<&Block>| {
@@ -89,9 +89,8 @@ impl<'a> Headings<'a> {
                 return Some(*level);
             }
         }
-        let depth = self.numbering(paragraph);
+        let depth = numbering(text, paragraph);
         let ratio = paragraph.main.size / self.body.size;
-        let by_size = LEVEL_SIZES.iter().take_while(|least| ratio < **least).count() as u8 + 1;
         // Modest type that is centred close over a table names the table, and no section.
         let (size, own) = (paragraph.main.size, paragraph.bounds);
         let is_over = |table: Bounds| {
@@ -104,11 +103,23 @@ impl<'a> Headings<'a> {
             && !self.is_sentence(paragraph)
             && !is_table_title
             && !next.is_some_and(|next| depth.is_none() && self.is_kicker(paragraph, next));
-        is_heading.then(|| match depth {
-            Some(1) => by_size.min(2),
-            Some(depth) => depth + 1,
-            None => by_size,
-        })
+        is_heading.then_some(0)
+    }
+
+    /// Kickers in a row head their columns, if one of the large lines under them heads nothing itself.
+    pub fn promote_kickers(&self, blocks: &mut [Block]) {
+        let kicker = |place: usize| {
+            let (own, title) = (blocks.get(place)?.paragraph()?, blocks.get(place + 1)?.paragraph()?);
+            let is_pair = (own.kind, title.kind, title.level) == (BlockKind::Paragraph, BlockKind::Heading, 0);
+            (is_pair && self.is_kicker(own, title) && self.is_words(own)).then_some((place, own.main))
+        };
+        let kickers: Vec<(usize, Line)> = (0..blocks.len()).filter_map(kicker).collect();
+        let rows = kickers.chunk_by(|a, b| a.1.is_level_with(&b.1) && a.1.face == b.1.face);
+        for (place, _) in rows.filter(|row| row.windows(2).any(|pair| pair[0].0 + 2 == pair[1].0)).flatten() {
+            if let [Block::Text(kicker), Block::Text(title), ..] = &mut blocks[*place..] {
+                std::mem::swap(&mut kicker.kind, &mut title.kind);
+            }
+        }
     }
 
     /// A line in smaller type just above a title introduces it, and heads nothing itself.
@@ -159,16 +170,6 @@ impl<'a> Headings<'a> {
             && (0.0..MOST_EMS_BELOW * line.size).contains(&(next.bounds.top - line.bounds.bottom))
     }
 
-    /// How many parts the number at its start has.
-    fn numbering(&self, paragraph: &Paragraph) -> Option<u8> {
-        let opening = self.text.opening(&paragraph.lines[0]);
-        match lexicon::label(opening) {
-            Some(Label::Section(depth)) => Some(depth),
-            Some(Label::Counter) => (opening.ends_with('.') && !opening.starts_with(char::is_lowercase)).then_some(1),
-            _ => (lexicon::is_integer(opening) && opening.len() <= lexicon::SECTION_DIGITS).then_some(1),
-        }
-    }
-
     /// A heading is words, and no formula, address, list item, source line or row of cells.
     fn is_words(&self, paragraph: &Paragraph) -> bool {
         let first = &paragraph.lines[0];
@@ -199,7 +200,7 @@ impl<'a> Headings<'a> {
         let is_like_next = next.is_some_and(|next| {
             same_size(next.main.size, main.size)
                 && next.main.face == main.face
-                && self.is_capitals(next) == self.is_capitals(paragraph)
+                && is_capitals(self.text, next) == is_capitals(self.text, paragraph)
         });
         if main.size >= LARGER * body.size {
             return !(is_like_next && next.is_some_and(|next| next.length() > LONGEST));
@@ -208,17 +209,28 @@ impl<'a> Headings<'a> {
         let is_coloured =
             main.face.color != body.face.color && self.text.words_of(main).iter().all(|word| word.link == 0);
         let is_sectioned = depth.is_some_and(|depth| depth > 1);
-        let is_heavy = is_bold || is_coloured && main.is_bold || self.is_capitals(paragraph) && paragraph.rows <= 2;
+        let is_heavy =
+            is_bold || is_coloured && main.is_bold || is_capitals(self.text, paragraph) && paragraph.rows <= 2;
         // Another font alone may be a quotation's, so it needs a second sign.
         let is_marked =
             is_heavy || is_other_font && (is_coloured || is_sectioned || main.size > LEVEL_SIZES[2] * body.size);
-        let smallest = if is_bold || self.is_capitals(paragraph) { SMALLEST } else { SMALL_TYPE };
+        let smallest = if is_bold || is_capitals(self.text, paragraph) { SMALLEST } else { SMALL_TYPE };
         is_marked && main.size >= smallest * body.size && (!is_like_next || is_sectioned || depth.is_some() && is_bold)
     }
+}
 
-    fn is_capitals(&self, paragraph: &Paragraph) -> bool {
-        let characters = || paragraph.lines.iter().flat_map(|line| self.text.characters_of(line));
-        !characters().any(char::is_lowercase)
-            && characters().filter(|letter| letter.is_uppercase()).count() >= FEWEST_CAPITALS
+/// How many parts the number at its start has.
+pub fn numbering(text: &Text, paragraph: &Paragraph) -> Option<u8> {
+    let opening = text.opening(&paragraph.lines[0]);
+    match lexicon::label(opening) {
+        Some(Label::Section(depth)) => Some(depth),
+        Some(Label::Counter) => (opening.ends_with('.') && !opening.starts_with(char::is_lowercase)).then_some(1),
+        _ => (lexicon::is_integer(opening) && opening.len() <= lexicon::SECTION_DIGITS).then_some(1),
     }
+}
+
+pub fn is_capitals(text: &Text, paragraph: &Paragraph) -> bool {
+    let characters = || paragraph.lines.iter().flat_map(|line| text.characters_of(line));
+    !characters().any(char::is_lowercase)
+        && characters().filter(|letter| letter.is_uppercase()).count() >= FEWEST_CAPITALS
 }

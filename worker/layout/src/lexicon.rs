@@ -11,6 +11,9 @@ const SHORTEST_WORD: usize = 4;
 /// In bytes, which spares looking up every word.
 const LONGEST_CAPTION_NAME: usize = 14;
 
+pub const SOFT_HYPHEN: char = '\u{AD}';
+pub const HYPHENS: [char; 3] = ['-', '‐', SOFT_HYPHEN];
+
 /// Whether its script puts no spaces between words, as Chinese and Japanese do.
 pub fn is_unspaced(character: char) -> bool {
     character >= '\u{2E80}'
@@ -123,11 +126,16 @@ pub fn is_mid_sentence(ending: &str, opening: &str) -> bool {
     runs_on(opening) && !ends_sentence(ending) || hangs(ending) && !ending.ends_with(',')
 }
 
-/// Whether English keeps the hyphen between these two, as in "self-made".
+/// Whether English keeps the hyphen between these two, as in "self-made", "forty-two" and "water-based".
 pub fn is_hyphenated(stem: &str, tail: &str) -> bool {
-    let prefixes = ["self", "non", "well", "cross", "half", "high", "low", "long", "short", "full"];
-    tail.chars().take_while(|letter| letter.is_alphabetic()).count() >= SHORTEST_WORD
-        && prefixes.iter().any(|prefix| stem.eq_ignore_ascii_case(prefix))
+    const STEMS: &str =
+        "self non well cross half high low long short full two three four five first second third large small";
+    const TAILS: &str = "based related specific driven oriented dependent defined known owned scale level term free";
+    let is_among = |words: &str, word: &str| words.split(' ').any(|known| word.eq_ignore_ascii_case(known));
+    let is_long = |word: &str| word.chars().count() >= SHORTEST_WORD;
+    is_long(tail) && is_among(STEMS, stem) && !matches!(tail, "teen" | "teenth" | "light" | "lights" | "ness" | "ever")
+        || is_long(stem) && is_among(TAILS, tail) && !is_written_solid(stem, tail)
+        || is_among("twenty thirty forty fifty sixty seventy eighty ninety", stem)
 }
 
 /// Whether English closes up these two though each is a word, as in "overlook" and "countless".
@@ -175,6 +183,12 @@ pub fn is_caption(name: &str, number: Option<&str>, next: Option<&str>) -> bool 
         && (is_closed || next.is_none_or(|next| !next.starts_with(char::is_lowercase)))
         && bare.len() <= LONGEST_CAPTION_NAME
         && is_listed(&bare.to_lowercase())
+}
+
+/// Whether the first word of a caption names a table or a listing, and no figure.
+pub fn names_table(name: &str) -> bool {
+    let name = name.to_lowercase();
+    ["tab", "cuadro", "listing", "таблица", "表", "표"].iter().any(|start| name.starts_with(start))
 }
 
 /// Whether `word` opens the line under a table or figure that gives its source or notes.

@@ -3,13 +3,16 @@
 mod bidi;
 mod block;
 mod blocks;
+mod captions;
 mod charts;
 mod figures;
 mod furniture;
 pub mod geometry;
 mod gutters;
 mod headings;
+mod hierarchy;
 mod hyphens;
+mod leaf;
 mod lexicon;
 mod notes;
 mod output;
@@ -19,19 +22,27 @@ mod piece;
 mod pool;
 mod prose;
 mod regions;
+mod ruby;
 mod ruling;
+mod seams;
 mod table;
 mod text;
 mod typeset;
 pub mod typewriter;
 
+use std::cell::OnceCell;
+
 use self::block::Block;
+pub use self::figures::pictures;
+use self::figures::{Figure, Figures, Standing};
 use self::furniture::{Furniture, Margins};
 use self::geometry::{Bounds, Turn};
-use self::hyphens::Hyphens;
-use self::output::Joiner;
+pub use self::hierarchy::Hierarchy;
+use self::hyphens::LineEnds;
+pub use self::leaf::{Leaf, REACH};
 pub use self::output::{Cell, Content, PlacedBlock, Run};
-use self::page::{Graphic, Page};
+use self::page::{Graphic, GraphicKind, Page};
+use self::paragraphs::Paragraph;
 use self::piece::Piece;
 use self::pool::Pool;
 use self::prose::{Body, Sizes};
@@ -40,8 +51,8 @@ use self::ruling::Ruling;
 use self::text::{Line, Text};
 use self::typeset::Layer;
 
-/// A page's blocks depend on this many pages before it and as many after it, and on no others.
-pub const NEIGHBOURS: u32 = 2;
+/// A page's layout depends on this many pages before it and as many after it, and on no others.
+const NEIGHBOURS: u32 = 2;
 /// A level rule across this share of the page's width ends the columns above it.
 const DIVIDER_WIDTH: f32 = 0.4;
 /// A direction with fewer bytes of text than this has only labels, whatever shapes lie near.
@@ -57,15 +68,58 @@ pub struct Typeset {
     has_leftwards: bool,
     sizes: Sizes,
     margins: Margins,
+    line_ends: LineEnds,
+    /// With the angle of its layer.
+    ruby: Vec<(u16, Vec<Paragraph>)>,
+    has_figures: bool,
+    layout: OnceCell<Layout>,
+}
+
+/// A page's blocks, before its text is joined to that of the pages next to it.
+#[derive(Clone)]
+struct Layout {
+    headers: Vec<Block>,
+    main: Vec<Block>,
+    /// Those of the other layers, each with the turn that takes them back to the page.
+    others: Vec<(Turn, Vec<Block>)>,
+    footers: Vec<Block>,
+    /// Takes the rest back to the page.
+    turn: Turn,
+    em: f32,
+    is_leftwards: bool,
 }
 
 impl Typeset {
     pub fn new(mut page: Page) -> Self {
-        let (text, layers) = typeset::layers(&mut page);
-        let (sizes, margins) = layers.first().map_or_else(Default::default, |main| {
-            (Sizes::of(&main.lines), Margins::of(&text, &main.lines, area(&page, main)))
-        });
-        Self { has_leftwards: bidi::has_leftwards(&text.characters), page, text, layers, sizes, margins }
+        let (text, mut layers) = typeset::layers(&mut page);
+        // Figures belong to the main layer, which a page has even if it shows no text.
+        let is_drawn = |shape: &Graphic| matches!(shape.kind, GraphicKind::Art | GraphicKind::Picture);
+        if layers.first().is_none_or(|main| main.is_concealed && page.graphics.iter().any(is_drawn)) {
+            layers.insert(0, Layer { angle: 0, is_concealed: false, lines: Vec::new() });
+        }
+        let ruby = layers.iter_mut().map(|layer| (layer.angle, ruby::take(&text, &mut layer.lines))).collect();
+        let main = &layers[0];
+        let (sizes, margins) = (Sizes::of(&main.lines), Margins::of(&text, &main.lines, area(&page, main)));
+        let line_ends = LineEnds::of(&text, &main.lines);
+        let has_leftwards = bidi::has_leftwards(&text.characters);
+        Self {
+            has_leftwards,
+            page,
+            text,
+            layers,
+            sizes,
+            margins,
+            line_ends,
+            ruby,
+            has_figures: true,
+            layout: OnceCell::new(),
+        }
+    }
+
+    /// For what OCR has read, which must not change how a document's figures are numbered.
+    #[must_use]
+    pub fn without_figures(self) -> Self {
+        Self { has_figures: false, ..self }
     }
 
     pub fn concealed_characters(&self) -> usize {
@@ -73,9 +127,9 @@ impl Typeset {
         concealed.map(|word| self.text.spelling(word).chars().count() + usize::from(word.is_spaced)).sum()
     }
 
-    /// The page's blocks in reading order. `neighbours` are those within [`NEIGHBOURS`] that can be read.
-    pub fn blocks(&self, neighbours: &[&Self]) -> Vec<PlacedBlock<'_>> {
-        let Some((main, others)) = self.layers.split_first() else { return Vec::new() };
+    /// `neighbours` are those within [`NEIGHBOURS`] that can be read.
+    fn lay_out(&self, neighbours: &[&Self]) -> Layout {
+        let (main, others) = (&self.layers[0], &self.layers[1..]);
         let text = &self.text;
         let body = Body::new(&main.lines, &self.sizes, neighbours.iter().map(|page| &page.sizes));
         let margins: Vec<&Margins> = neighbours.iter().map(|page| &page.margins).collect();
@@ -96,23 +150,31 @@ impl Typeset {
         lines.extend(
             others.iter().filter(is_minor).flat_map(|layer| layer.lines.iter().map(|line| to_main(layer, line))),
         );
-        let (main_blocks, mut left_over) = self.blocks_of(main, lines, &body);
+        let is_leftwards = self.has_leftwards && bidi::runs_leftwards(text, &main.lines);
+        let (mut blocks, mut left_over) = self.blocks_of(main, lines, &body);
         left_over.sort_unstable();
-
-        let texts: Vec<&Text> = std::iter::once(text).chain(neighbours.iter().map(|page| &page.text)).collect();
-        let mut joiner = Joiner::new(text, &self.page.links, Hyphens::new(&texts), self.has_leftwards);
-        let mut add = |layer: &Layer, blocks: Vec<Block>| {
-            blocks.into_iter().for_each(|block| joiner.add(block, Turn::new(layer.angle).back()));
+        let back = |angle: u16| Turn::new(angle).back();
+        let is_emblem = |figure: &Figure| {
+            let (shapes, size) =
+                (neighbours.iter().flat_map(|it| &it.page.graphics), [self.page.width, self.page.height]);
+            figure.labels.is_empty() && furniture::is_emblem(back(main.angle).bounds(figure.area), size, shapes)
         };
-        add(main, headers.into_iter().map(Block::Text).chain(main_blocks).collect());
+        blocks.retain(|block| !matches!(block, Block::Figure(figure) if is_emblem(figure)));
+
+        let mut figures: Vec<&mut Figure> = blocks.iter_mut().filter_map(Block::figure_mut).collect();
+        let mut other_blocks = Vec::new();
         for layer in others {
-            let is_minor = is_minor(&layer);
-            let lines =
-                layer.lines.iter().filter(|line| !is_minor || left_over.binary_search(&line.words.start).is_ok());
-            add(layer, self.blocks_of(layer, lines.copied().collect(), &body).0);
+            let (is_minor, mut lines) = (is_minor(&layer), layer.lines.clone());
+            lines.retain(|line| !is_minor || left_over.binary_search(&line.words.start).is_ok());
+            if !layer.is_concealed {
+                lines.retain(|line| !figures.iter_mut().any(|figure| figure.adopts(to_main(layer, line), body.size)));
+            }
+            other_blocks.push((back(layer.angle), self.blocks_of(layer, lines, &body).0));
         }
-        add(main, footers.into_iter().map(Block::Text).collect());
-        joiner.placed
+        let as_blocks = |paragraphs: Vec<Paragraph>| paragraphs.into_iter().map(Block::Text).collect();
+        other_blocks.extend(self.ruby.iter().map(|(angle, notes)| (back(*angle), as_blocks(notes.clone()))));
+        let (headers, footers, turn) = (as_blocks(headers), as_blocks(footers), back(main.angle));
+        Layout { headers, main: blocks, others: other_blocks, footers, turn, em: body.size, is_leftwards }
     }
 
     /// The blocks that `lines` make, and the first words of the turned lines that no table or figure took.
@@ -120,7 +182,8 @@ impl Typeset {
         let (text, page, turn) = (&self.text, area(&self.page, layer), Turn::new(layer.angle));
         let is_leftwards = self.has_leftwards && bidi::runs_leftwards(text, &lines);
         let is_slight = lines.iter().map(|line| line.length).sum::<u32>() < FEWEST_FOR_TABLES;
-        if !std::ptr::eq(layer, &self.layers[0]) && (is_slight || !layer.angle.is_multiple_of(90)) {
+        let is_main = std::ptr::eq(layer, &self.layers[0]);
+        if !is_main && (is_slight || !layer.angle.is_multiple_of(90)) {
             return (blocks::from_regions(text, vec![Region::Labels(lines)], is_leftwards), Vec::new());
         }
         let upright =
@@ -130,16 +193,18 @@ impl Typeset {
         shapes.extend(ruling::take_typed_rules(text, &mut lines));
         lines.sort_by(|a, b| a.baseline.total_cmp(&b.baseline));
         let ruling = Ruling::new(&shapes, &lines, page);
-        let (mut pool, mut marks, mut figures) = (Pool::new(lines), figures::marks(&shapes), Vec::new());
+        let (mut pool, mut marks) = (Pool::new(lines), figures::marks(&shapes));
+        let mut figures = Figures::new(text, body, &shapes, page, &pool);
         let charts = charts::marks(text, &shapes, &ruling, &pool, body.size);
-        figures::drawings(text, &charts, page, body, &mut pool, &mut figures);
+        figures.add_charts(&charts, &mut pool);
         let mut tables = table::ruled::find(text, &ruling, &mut pool, &mut marks);
         tables.extend(table::authored::find(text, &ruling, &mut pool));
-        figures::drawings(text, &marks, page, body, &mut pool, &mut figures);
-        figures.extend(figures::pictures(&shapes, body, &pool));
-        figures.retain(|figure| {
-            !figure.labels.is_empty() || !tables.iter().any(|table| table.bounds.touches(figure.bounds))
-        });
+        let mut figures = figures.finish(&marks, &tables.iter().map(|it| it.bounds).collect::<Vec<_>>(), &mut pool);
+        let mut insets: Vec<Figure> = figures.extract_if(.., |figure| figure.standing == Standing::Inset).collect();
+        if !(is_main && self.has_figures) {
+            insets.clear();
+            figures.iter_mut().for_each(|figure| figure.standing = Standing::Boxes);
+        }
 
         let (turned, free): (Vec<Line>, Vec<Line>) = pool.into_free().into_iter().partition(|line| line.is_turned);
         let dividers = ruling.level.iter().filter(|rule| rule.length() > DIVIDER_WIDTH * page.width() && !rule.is_edge);
@@ -149,7 +214,10 @@ impl Typeset {
             .chain(dividers.map(|rule| Piece::Divider(rule.level_bounds())));
         let regions = Cutter { text, ruling: &ruling, em: body.size, is_leftwards }.regions(pieces.collect());
         let mut blocks = blocks::from_regions(text, regions, is_leftwards);
-        blocks::classify(text, &self.page.titles, body, &mut blocks);
+        blocks::classify(text, &self.page.titles, body, &ruling, &mut blocks);
+        insets.into_iter().for_each(|figure| captions::insert(figure, &mut blocks));
+        captions::attach(text, body, &mut blocks);
+        seams::mark(text, is_leftwards, &mut blocks);
         (blocks, turned.iter().map(|line| line.words.start).collect())
     }
 }

@@ -6,13 +6,13 @@ use docmoat_protocol::{BlockKind, Style, TableRow};
 use super::block::Block;
 use super::geometry::{Bounds, Turn};
 use super::hyphens::Hyphens;
+use super::lexicon::{HYPHENS, SOFT_HYPHEN};
+use super::notes::{self, Marks};
 use super::page::LinkArea;
+use super::paragraphs::{self, Paragraph};
 use super::table::Table;
-use super::text::{self, Line, Text, Word};
+use super::text::{self, LONGEST_MARK, Line, Text, Word};
 use super::{bidi, lexicon};
-
-const SOFT_HYPHEN: char = '\u{AD}';
-const HYPHENS: [char; 3] = ['-', '‐', SOFT_HYPHEN];
 
 pub struct PlacedBlock<'p> {
     pub bounds: Bounds,
@@ -21,9 +21,29 @@ pub struct PlacedBlock<'p> {
     pub content: Content<'p>,
 }
 
+impl<'p> PlacedBlock<'p> {
+    pub(crate) fn figure(bounds: Bounds, runs: Vec<Run<'p>>) -> Self {
+        Self { bounds, resumes: false, content: Content::Text { kind: BlockKind::Figure, level: 0, runs } }
+    }
+}
+
 pub enum Content<'p> {
-    Text { kind: BlockKind, level: u8, runs: Vec<Run<'p>> },
-    Row { place: TableRow, is_header: bool, cells: Vec<Cell<'p>> },
+    Text {
+        kind: BlockKind,
+        level: u8,
+        runs: Vec<Run<'p>>,
+    },
+    /// A footnote that starts with its mark, and whether the page's text has that mark too.
+    Note {
+        label: String,
+        is_cited: bool,
+        runs: Vec<Run<'p>>,
+    },
+    Row {
+        place: TableRow,
+        is_header: bool,
+        cells: Vec<Cell<'p>>,
+    },
 }
 
 pub struct Cell<'p> {
@@ -50,6 +70,7 @@ pub(crate) struct Joiner<'a, 'p> {
     links: &'p [LinkArea],
     has_leftwards: bool,
     hyphens: Hyphens<'a>,
+    marks: Option<Marks>,
     tables: u32,
     words: Vec<Word>,
     pub placed: Vec<PlacedBlock<'p>>,
@@ -57,19 +78,50 @@ pub(crate) struct Joiner<'a, 'p> {
 
 impl<'a, 'p> Joiner<'a, 'p> {
     pub fn new(text: &'a Text, links: &'p [LinkArea], hyphens: Hyphens<'a>, has_leftwards: bool) -> Self {
-        Self { text, links, has_leftwards, hyphens, tables: 0, words: Vec::new(), placed: Vec::new() }
+        Self { text, links, has_leftwards, hyphens, marks: None, tables: 0, words: Vec::new(), placed: Vec::new() }
     }
 
     /// `turn` takes the block's coordinates back to the page's.
     pub fn add(&mut self, block: Block, turn: Turn) {
         match block {
             Block::Table(table) => self.add_table(table, turn),
+            Block::Figure(figure) => {
+                let mut runs = Vec::new();
+                for row in paragraphs::labels(self.text, figure.labels) {
+                    let line_end =
+                        Run { text: "\n".into(), is_spaced: false, style: Style::default(), math: None, link: None };
+                    runs.extend(self.join(&row.lines, true).into_iter().chain([line_end]));
+                }
+                self.placed.push(PlacedBlock::figure(turn.bounds(figure.area), runs));
+            }
             Block::Text(paragraph) => {
                 let runs = self.join(&paragraph.lines, true);
-                let content = Content::Text { kind: paragraph.kind, level: paragraph.level, runs };
-                self.placed.push(PlacedBlock { bounds: turn.bounds(paragraph.bounds), resumes: false, content });
+                let (content, resumes) = (self.content(&paragraph, runs), paragraph.resumes);
+                self.placed.push(PlacedBlock { bounds: turn.bounds(paragraph.bounds), resumes, content });
             }
         }
+    }
+
+    fn content(&mut self, paragraph: &Paragraph, mut runs: Vec<Run<'p>>) -> Content<'p> {
+        let Paragraph { kind, level, .. } = *paragraph;
+        let Some(label) = (kind == BlockKind::Note).then(|| notes::label(self.text, paragraph)).flatten() else {
+            return Content::Text { kind, level, runs };
+        };
+        if let [mark, words, ..] = &mut runs[..] {
+            words.is_spaced |= mark.text == label;
+        }
+        let is_cited = self.marks.get_or_insert_with(|| Marks::of(self.text)).cite(label);
+        Content::Note { label: label.into(), is_cited, runs }
+    }
+
+    /// Ends the last block's last word, `head`, with the `rest` of it from the next page, which is spelled `tail`.
+    pub fn finish_word(&mut self, head: &str, tail: &str, rest: Vec<Run<'p>>) {
+        let Some(PlacedBlock { content: Content::Text { runs, .. }, .. }) = self.placed.last_mut() else { return };
+        let is_break = head.ends_with(SOFT_HYPHEN) || self.hyphens.is_break(head.trim_end_matches(HYPHENS), tail);
+        if let Some(last) = runs.last_mut().filter(|last| is_break && last.text.ends_with(HYPHENS)) {
+            last.text.pop();
+        }
+        runs.extend(rest);
     }
 
     fn add_table(&mut self, mut table: Table, turn: Turn) {
@@ -98,7 +150,7 @@ impl<'a, 'p> Joiner<'a, 'p> {
     }
 
     /// `lines` as one piece of text.
-    fn join(&mut self, lines: &[Line], keeps_leaders: bool) -> Vec<Run<'p>> {
+    pub fn join(&mut self, lines: &[Line], keeps_leaders: bool) -> Vec<Run<'p>> {
         let (text, mut words) = (self.text, std::mem::take(&mut self.words));
         let is_leftwards = self.has_leftwards && bidi::runs_leftwards(text, lines);
         let mut backwards: Vec<bool> = Vec::new();
@@ -144,6 +196,12 @@ impl<'a, 'p> Joiner<'a, 'p> {
             || lexicon::is_broken_address(head, tail)
         {
             lower.is_spaced = false;
+        }
+        if let Some(before) = &before
+            && upper.is_spaced
+            && head.len() <= LONGEST_MARK as usize
+        {
+            lower.is_spaced &= !self.hyphens.is_prefix(self.text.spelling(before), head, tail);
         }
         let Some(stem) = head.strip_suffix(HYPHENS) else { return };
         let stem =

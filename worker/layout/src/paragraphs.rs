@@ -12,7 +12,7 @@ use super::prose::LEADING;
 use super::text::{self, Line, RAG, Text, USUAL_LEADING};
 
 /// In ems. A smaller shift of a line's start is optical, and no indent.
-const INDENT: f32 = 0.6;
+pub const INDENT: f32 = 0.6;
 /// Baselines this much further apart than those next to them have paragraph spacing between them.
 const SPACED: f32 = 1.17;
 /// The same in mid-sentence, where a tall formula may have pushed them apart.
@@ -37,6 +37,7 @@ const CONTENTS_GAP: f32 = 2.0;
 const SAME_MEASURE: Range<f32> = 0.8..1.2;
 const RAGGED_MEASURE: Range<f32> = 0.65..1.2;
 
+#[derive(Clone)]
 pub struct Paragraph {
     /// In rows from the top down, each from left to right.
     pub lines: Vec<Line>,
@@ -45,16 +46,19 @@ pub struct Paragraph {
     /// The longest line, whose type stands for the paragraph's.
     pub main: Line,
     pub kind: BlockKind,
+    /// A heading has 0 unless its level is stated.
     pub level: u8,
-    /// It belongs to a figure.
+    /// It is one of some scattered lines, and no running text.
     pub is_label: bool,
+    /// It goes on from the page before, or from before a figure or a note.
+    pub resumes: bool,
 }
 
 impl Paragraph {
     /// `lines` are one row.
     pub fn new(lines: &[Line], kind: BlockKind) -> Self {
         let (bounds, main) = (text::bounds_of(lines), longest(lines));
-        Self { lines: lines.to_vec(), rows: 1, bounds, main, kind, level: 0, is_label: false }
+        Self { lines: lines.to_vec(), rows: 1, bounds, main, kind, level: 0, is_label: false, resumes: false }
     }
 
     pub fn append(&mut self, lines: &[Line], rows: usize) {
@@ -237,10 +241,11 @@ fn carries_on(text: &Text, rows: &[Row], first: usize, place: usize) -> bool {
     let is_item = lexicon::label(rows[first].opening).is_some();
     let shift = (lower.start - upper.start) / size;
     let is_centred = (shift + (lower.end - upper.end) / size).abs() < INDENT && shift.abs() > INDENT;
+    let is_marked = |row: &Row| text.first_word(&row.lines[0]).is_raised;
     let starts_item = match lexicon::label(lower.opening) {
         Some(Label::Bullet) => true,
         Some(_) => is_short || is_closed || is_item && (lower.start - rows[first].start).abs() < size,
-        None => text.first_word(&lower.lines[0]).is_raised && is_closed,
+        None => is_marked(lower) && (is_closed || is_marked(&rows[first])),
     };
     if starts_item
         || is_contents_entry(text, upper.lines)

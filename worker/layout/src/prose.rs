@@ -14,6 +14,8 @@ pub const LEADING: std::ops::Range<f32> = TIGHTEST_LEADING..2.5;
 const TRIED: usize = 48;
 /// Sizes are counted in steps of this many points.
 const SIZE_STEP: f32 = 0.25;
+/// In points, for pages that have no text.
+const USUAL_SIZE: f32 = 10.0;
 /// Notes and tables may outweigh the body, but type with this share of the text is not a heading's.
 const BODY_SHARE: f32 = 0.25;
 /// In bytes of running text.
@@ -108,7 +110,7 @@ impl Body {
         let weights = || all.0.values().map(|(weight, _)| *weight);
         let enough = weights().fold(0.0, f32::max).min((BODY_SHARE * weights().sum::<f32>()).max(LEAST_BODY));
         let step = all.0.iter().filter(|(_, (weight, _))| *weight >= enough).map(|(step, _)| *step).max();
-        let size = step.unwrap_or(0).max(1) as f32 * SIZE_STEP;
+        let size = step.map_or(USUAL_SIZE, |step| step.max(1) as f32 * SIZE_STEP);
         let mut faces: FxHashMap<_, (f32, Face)> = FxHashMap::default();
         for line in lines {
             let share = if same_size(line.size, size) { 1.0 } else { OTHER_SIZE_WEIGHT };

@@ -1,5 +1,6 @@
 //! Lines to regions in reading order: the page is cut at its gutters until each part is one column.
 
+use super::figures::{Figure, Standing};
 use super::gutters::{self, Gutter};
 use super::piece::Piece;
 use super::ruling::Ruling;
@@ -16,9 +17,10 @@ const MOST_CROSSINGS: f32 = 0.6;
 pub enum Region {
     /// Lines of one column.
     Text(Vec<Line>),
-    /// The labels of a figure.
+    /// Scattered lines that belong together.
     Labels(Vec<Line>),
     Table(Table),
+    Figure(Figure),
 }
 
 pub struct Cutter<'a> {
@@ -113,6 +115,7 @@ fn read_down(pieces: Vec<Piece>, regions: &mut Vec<Region>) {
             (Piece::Line(line), Some(Region::Text(lines))) => lines.push(line),
             (Piece::Line(line), _) => regions.push(Region::Text(vec![line])),
             (Piece::Table(table), _) => regions.push(Region::Table(table)),
+            (Piece::Figure(figure), _) if figure.standing != Standing::Boxes => regions.push(Region::Figure(figure)),
             (Piece::Figure(figure), _) if !figure.labels.is_empty() => regions.push(Region::Labels(figure.labels)),
             _ => {}
         }

@@ -19,6 +19,12 @@ pub fn write(blocks: &[PlacedBlock], placement: Option<Matrix>, sink: &mut Sink)
                     sink.number_figure(&mut draft, || Artwork::Area(bbox))?;
                 }
             }
+            Content::Note { label, is_cited, runs } => {
+                push(runs, draft.begin(BlockKind::Note, Anchor::Section).label(label));
+                if *is_cited {
+                    draft.refers_to(Anchor::Section);
+                }
+            }
             Content::Row { place, is_header, cells } => {
                 draft.begin(BlockKind::Row, Anchor::Section).table(*place).header(*is_header);
                 for cell in cells {

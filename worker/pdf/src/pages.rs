@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::ops::RangeInclusive;
 
 use docmoat_layout::page::Title;
-use docmoat_layout::{NEIGHBOURS, Typeset};
+use docmoat_layout::{Hierarchy, Leaf, REACH, Typeset};
 use docmoat_model::{Drawing, Job, Result, SectionReader, Sink, page, panics};
 use docmoat_protocol::{Damage, Framing, LimitationCode, Status, Task};
 use docmoat_vision::ocr::Models;
@@ -33,6 +33,10 @@ pub struct Pages<'a> {
     titles: FxHashMap<Option<u32>, Vec<Title>>,
     /// The page at hand and its neighbours, each with its number.
     window: VecDeque<(u32, Result<Loaded>)>,
+    /// From the first heading that needs it.
+    hierarchy: Option<Hierarchy>,
+    /// The pages that were loaded for it and are yet to be read, each with the bytes that it expanded to.
+    sampled: FxHashMap<u32, (Loaded, u64)>,
 }
 
 /// A page that is ready to be written.
@@ -48,8 +52,14 @@ impl SectionReader for Pages<'_> {
     }
 
     fn write(&mut self, number: u32, sink: &mut Sink) -> Result {
-        self.move_window(number, if sink.job.task == Task::Info { 0 } else { NEIGHBOURS });
-        let own = self.window.iter().find(|(own, _)| *own == number).ok_or(Damage::MissingPart)?.1.as_ref();
+        let (job, is_read) = (sink.job, sink.job.task == Task::Read && !sink.is_counter());
+        self.move_window(number, if job.task == Task::Info { 0 } else { REACH }, job);
+        let place = self.window.iter().position(|(own, _)| *own == number).ok_or(Damage::MissingPart)?;
+        if is_read && self.hierarchy.is_none() && Leaf::new(&self.typesets(), place).is_some_and(Leaf::needs_hierarchy)
+        {
+            self.hierarchy = Some(self.sample_headings(job));
+        }
+        let own = self.window[place].1.as_ref();
         let status = own.map_or(Status::Failed, |loaded| loaded.verdict.status);
         let takes_ocr = own.is_ok() && !sink.is_counter() && sink.job.wants_ocr(status);
         sink.describe_section(|section| {
@@ -57,14 +67,23 @@ impl SectionReader for Pages<'_> {
             section.status = if takes_ocr { Status::Ocr } else { status };
         });
         let Loaded { typeset, verdict, annotations } = own.map_err(|stop| *stop)?;
+        let typesets = self.typesets();
+        let leaf = Leaf::new(&typesets, place).ok_or(Damage::Structure)?;
         if takes_ocr {
             drawing::read_by_ocr(self.drawable(number)?, &self.models, sink)?;
+            page::write(&leaf.figures(), None, sink)?;
         } else if status == Status::Failed {
             return Err(Damage::Structure.into());
+        } else if sink.is_counter() {
+            page::write(&leaf.figures(), None, sink)?;
         } else {
-            let others = self.window.iter().filter(|(other, _)| *other != number);
-            let neighbours: Vec<_> = others.filter_map(|(_, page)| Some(&page.as_ref().ok()?.typeset)).collect();
-            page::write(&typeset.blocks(&neighbours), None, sink)?;
+            // Text does not go on to a page that OCR reads, which would read a broken word's end again.
+            let [before, after] = [place.wrapping_sub(1), place + 1].map(|place| {
+                let status = self.window.get(place)?.1.as_ref().ok()?.verdict.status;
+                if job.wants_ocr(status) { None } else { Leaf::new(&typesets, place) }
+            });
+            let blocks = leaf.blocks(before, after, self.hierarchy.as_ref().unwrap_or(&Hierarchy::default()));
+            page::write(&blocks, None, sink)?;
         }
         annotations.write(sink)?;
         for &code in &verdict.limitations {
@@ -73,6 +92,8 @@ impl SectionReader for Pages<'_> {
         }
         if takes_ocr {
             sink.withhold(typeset.concealed_characters());
+        } else {
+            sink.count_pictures(verdict.pictures);
         }
         Ok(())
     }
@@ -100,6 +121,8 @@ impl<'a> Pages<'a> {
             outline,
             titles,
             window: VecDeque::new(),
+            hierarchy: None,
+            sampled: FxHashMap::default(),
         }
     }
 
@@ -111,7 +134,37 @@ impl<'a> Pages<'a> {
         Ok(self.page(number)?.drawable(self.pdf).ok_or(Damage::MissingPart)?)
     }
 
-    fn move_window(&mut self, number: u32, reach: u32) {
+    fn typesets(&self) -> Vec<Option<&Typeset>> {
+        self.window.iter().map(|(_, page)| Some(&page.as_ref().ok()?.typeset)).collect()
+    }
+
+    /// The sample is the same for every range. It ends at the first page that cannot be loaded.
+    fn sample_headings(&mut self, job: &Job) -> Hierarchy {
+        let entries = self.outline.iter().filter_map(|entry| Some((entry.level, entry.page?)));
+        let numbers = Hierarchy::sample(self.tree.pages.len() as u32, entries);
+        for &number in &numbers {
+            let is_loaded = match self.window.iter().find(|(held, _)| *held == number) {
+                Some((_, page)) => page.is_ok(),
+                None => {
+                    let before = job.expansion_left();
+                    let page = job
+                        .peek(|| Some((panics::contain(|| self.load(number))?.ok()?, before - job.expansion_left())));
+                    page.map(|page| self.sampled.insert(number, page)).is_some()
+                }
+            };
+            if !is_loaded {
+                break;
+            }
+        }
+        let typeset = |number: &u32| match self.window.iter().find(|(held, _)| held == number) {
+            Some((_, page)) => Some(&page.as_ref().ok()?.typeset),
+            None => Some(&self.sampled.get(number)?.0.typeset),
+        };
+        let sample: Vec<&Typeset> = numbers.iter().map_while(typeset).collect();
+        panics::contain(|| Hierarchy::of(&sample)).unwrap_or_default()
+    }
+
+    fn move_window(&mut self, number: u32, reach: u32, job: &Job) {
         let first = number.saturating_sub(reach).max(1);
         if self.window.front().is_some_and(|(held, _)| *held > first) {
             self.window.clear();
@@ -119,7 +172,10 @@ impl<'a> Pages<'a> {
         self.window.retain(|(held, _)| *held >= first);
         let first_new = self.window.back().map_or(first, |(last, _)| last + 1);
         for next in first_new..=(number + reach).min(self.tree.pages.len() as u32) {
-            let loaded = panics::contain(|| self.load(next)).unwrap_or(Err(Damage::Structure.into()));
+            let loaded = match self.sampled.remove(&next) {
+                Some((loaded, bytes)) => job.expand(bytes).map(|()| loaded),
+                None => panics::contain(|| self.load(next)).unwrap_or(Err(Damage::Structure.into())),
+            };
             self.window.push_back((next, loaded));
         }
     }

@@ -11,6 +11,7 @@ pub mod ruled;
 use super::geometry::Bounds;
 use super::text::Line;
 
+#[derive(Clone)]
 pub struct Table {
     pub bounds: Bounds,
     pub columns: usize,
@@ -18,6 +19,7 @@ pub struct Table {
     pub rows: Vec<Vec<Cell>>,
 }
 
+#[derive(Clone)]
 pub struct Cell {
     /// From 0.
     pub column: usize,

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::bidi::Direction;
 use crate::geometry::Turn;
-use crate::lexicon::is_unspaced;
+use crate::lexicon::{SOFT_HYPHEN, is_unspaced};
 use crate::page::{Glyph, Page, Span, Traits};
 use crate::text::{Face, share_of};
 
@@ -19,7 +19,7 @@ pub const WIDEST_STRETCH: f32 = 3.0;
 /// In ems. Sub- and superscripts stay this close to their line's baseline.
 const SCRIPT_SHIFT: f32 = 0.55;
 /// In ems. A note's mark in much smaller type may hang from the top of the line.
-const MARK_SHIFT: f32 = 0.7;
+const MARK_SHIFT: f32 = 0.75;
 /// Scripts are no smaller than their line's type divided by this; a drop capital is larger.
 pub const SCRIPT_RATIO: f32 = 2.2;
 /// No page is this many points across.
@@ -152,6 +152,10 @@ pub fn runs(page: &mut Page) -> (Vec<Letter>, Vec<Run>) {
             _ => page.characters(glyph).chars().next().unwrap_or(' '),
         };
         if !(glyph.size > 0.0 && glyph.x.abs() + glyph.y.abs() + glyph.size + glyph.advance.abs() < FARTHEST) {
+            continue;
+        }
+        // A soft hyphen that takes no room is not printed.
+        if first == SOFT_HYPHEN && glyph.advance < HAIR * glyph.size {
             continue;
         }
         let (left, baseline) = pen.place(glyph);

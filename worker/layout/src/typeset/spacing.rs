@@ -76,7 +76,11 @@ fn close_letter_spacing(strand: &[Letter], gaps: &mut [Gap], spaced: std::ops::R
         let is_spelled = share_of(word, is_letter) >= LEAST_LETTER_SHARE && spaced.len() >= FEWEST_WIDELY_TRACKED;
         let is_single = word.iter().all(|letter| letter.text.len() as usize <= letter.first.len_utf8() + 1);
         let is_one_type = word.iter().all(|letter| letter.baseline == word[0].baseline || letter.size == word[0].size);
-        if is_single && is_one_type && (tracking < SLIGHT_TRACKING || stands_free && is_spelled) {
+        // A word of one letter between two tight spaces is no spaced word, nor is a row of a grid drawn by columns.
+        let is_slight = tracking < SLIGHT_TRACKING && (stands_free || spaced.len() >= FEWEST_WIDELY_TRACKED);
+        let is_in_turn =
+            word.windows(2).all(|pair| pair[0].text.start.abs_diff(pair[1].text.start) <= 2 * LONGEST_LETTER);
+        if is_single && is_one_type && (is_slight || stands_free && is_spelled && is_in_turn) {
             gaps[start + 1..end].iter_mut().for_each(|gap| gap.parts_words = false);
         }
         start = end;

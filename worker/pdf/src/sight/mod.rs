@@ -29,6 +29,8 @@ const LEAST_PICTURE: f32 = 12.0;
 pub struct Verdict {
     pub status: Status,
     pub limitations: Vec<LimitationCode>,
+    /// Those that are not read.
+    pub pictures: u32,
 }
 
 /// Comes after [`mark`], and removes the glyphs that have no characters.
@@ -61,14 +63,23 @@ pub fn survey(canvas: &mut Canvas, has_layer: bool) -> Verdict {
     } else {
         Status::Text
     };
-    let has_unread_pictures = has_pictures && status != Status::Scanned && !(is_scan && has_layer);
+    let is_all_scan = is_scan && (has_layer || status == Status::Scanned);
+    let unread = if status == Status::Scanned || is_all_scan || !has_pictures {
+        0
+    } else {
+        docmoat_layout::pictures(&page.graphics).len().max(1)
+    };
+    if is_all_scan {
+        // The scan is the page, and no figure on it.
+        page.graphics.retain(|shape| shape.kind != GraphicKind::Picture);
+    }
     let limitations = [
         (LimitationCode::TextLayerUnverified, has_layer),
-        (LimitationCode::PicturesNotRead, has_unread_pictures || canvas.has_rich_patterns),
         (LimitationCode::UndecodableGlyphs, unknown > 0 || canvas.has_mute_words),
         (LimitationCode::PartUnreadable, canvas.is_damaged && status != Status::Failed),
     ];
-    Verdict { status, limitations: limitations.into_iter().filter_map(|(code, holds)| holds.then_some(code)).collect() }
+    let limitations = limitations.into_iter().filter_map(|(code, holds)| holds.then_some(code)).collect();
+    Verdict { status, limitations, pictures: unread as u32 + u32::from(canvas.has_rich_patterns) }
 }
 
 fn seen(page: &Page) -> impl Iterator<Item = &Glyph> {

@@ -9,8 +9,8 @@ mod recognition;
 mod rules;
 mod strip;
 
-use docmoat_layout::Typeset;
 use docmoat_layout::geometry::Matrix;
+use docmoat_layout::{Hierarchy, Leaf, Typeset};
 use docmoat_model::{Result, Sink};
 use docmoat_protocol::{Framing, LimitationCode, caps};
 use kurbo::Size;
@@ -48,5 +48,8 @@ pub fn read(raster: &Raster, size: Size, models: &Models, sink: &mut Sink) -> Re
 
     let (page, placement) = page::level(raster, size, direction, lines);
     // Reading the pages around it too would multiply the cost of each piece.
-    docmoat_model::page::write(&Typeset::new(page).blocks(&[]), Some(Matrix(placement.as_coeffs())), sink)
+    let typeset = Typeset::new(page).without_figures();
+    let (pages, hierarchy) = ([Some(&typeset)], Hierarchy::of(&[&typeset]));
+    let blocks = Leaf::new(&pages, 0).map(|leaf| leaf.blocks(None, None, &hierarchy)).unwrap_or_default();
+    docmoat_model::page::write(&blocks, Some(Matrix(placement.as_coeffs())), sink)
 }
