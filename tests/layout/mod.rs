@@ -2,11 +2,13 @@
 
 mod characters;
 mod crowded;
+mod figures;
 mod formulas;
 mod furniture;
 mod headings;
 mod listings;
 mod order;
 pub mod page;
+mod seams;
 mod tables;
 mod tagged;

@@ -6,14 +6,13 @@ use docmoat_protocol::{BlockKind, Style, TableRow};
 use super::block::Block;
 use super::geometry::{Bounds, Turn};
 use super::hyphens::Hyphens;
+use super::lexicon::{HYPHENS, SOFT_HYPHEN};
+use super::notes::{self, Marks};
 use super::page::{LinkArea, Traits};
-use super::paragraphs::Paragraph;
+use super::paragraphs::{self, Paragraph};
 use super::table::Table;
-use super::text::{self, Line, Text, Word};
+use super::text::{self, LONGEST_MARK, Line, Text, Word};
 use super::{bidi, displays, lexicon, listings, looks};
-
-const SOFT_HYPHEN: char = '\u{AD}';
-const HYPHENS: [char; 3] = ['-', '‐', SOFT_HYPHEN];
 
 pub struct PlacedBlock<'p> {
     pub bounds: Bounds,
@@ -22,9 +21,29 @@ pub struct PlacedBlock<'p> {
     pub content: Content<'p>,
 }
 
+impl<'p> PlacedBlock<'p> {
+    pub(crate) fn figure(bounds: Bounds, runs: Vec<Run<'p>>) -> Self {
+        Self { bounds, resumes: false, content: Content::Text { kind: BlockKind::Figure, level: 0, runs } }
+    }
+}
+
 pub enum Content<'p> {
-    Text { kind: BlockKind, level: u8, runs: Vec<Run<'p>> },
-    Row { place: TableRow, is_header: bool, cells: Vec<Cell<'p>> },
+    Text {
+        kind: BlockKind,
+        level: u8,
+        runs: Vec<Run<'p>>,
+    },
+    /// A footnote that starts with its mark, and whether the page's text has that mark too.
+    Note {
+        label: String,
+        is_cited: bool,
+        runs: Vec<Run<'p>>,
+    },
+    Row {
+        place: TableRow,
+        is_header: bool,
+        cells: Vec<Cell<'p>>,
+    },
 }
 
 pub struct Cell<'p> {
@@ -53,6 +72,7 @@ pub(crate) struct Joiner<'a, 'p> {
     hyphens: Hyphens<'a>,
     /// The traits of the body's type, which set no word apart.
     ground: Traits,
+    marks: Option<Marks>,
     tables: u32,
     words: Vec<Word>,
     pub placed: Vec<PlacedBlock<'p>>,
@@ -66,19 +86,60 @@ impl<'a, 'p> Joiner<'a, 'p> {
         has_leftwards: bool,
         ground: Traits,
     ) -> Self {
-        Self { text, links, has_leftwards, hyphens, ground, tables: 0, words: Vec::new(), placed: Vec::new() }
+        Self {
+            text,
+            links,
+            has_leftwards,
+            hyphens,
+            ground,
+            marks: None,
+            tables: 0,
+            words: Vec::new(),
+            placed: Vec::new(),
+        }
     }
 
     /// `turn` takes the block's coordinates back to the page's.
     pub fn add(&mut self, block: Block, turn: Turn) {
         match block {
             Block::Table(table) => self.add_table(table, turn),
+            Block::Figure(figure) => {
+                let mut runs = Vec::new();
+                for row in paragraphs::labels(self.text, figure.labels) {
+                    let line_end =
+                        Run { text: "\n".into(), is_spaced: false, style: Style::default(), math: None, link: None };
+                    runs.extend(self.join(&row.lines, true).into_iter().chain([line_end]));
+                }
+                self.placed.push(PlacedBlock::figure(turn.bounds(figure.area), runs));
+            }
             Block::Text(paragraph) => {
                 let runs = self.paragraph(&paragraph);
-                let content = Content::Text { kind: paragraph.kind, level: paragraph.level, runs };
-                self.placed.push(PlacedBlock { bounds: turn.bounds(paragraph.bounds), resumes: false, content });
+                let (content, resumes) = (self.content(&paragraph, runs), paragraph.resumes);
+                self.placed.push(PlacedBlock { bounds: turn.bounds(paragraph.bounds), resumes, content });
             }
         }
+    }
+
+    fn content(&mut self, paragraph: &Paragraph, mut runs: Vec<Run<'p>>) -> Content<'p> {
+        let Paragraph { kind, level, .. } = *paragraph;
+        let Some(label) = (kind == BlockKind::Note).then(|| notes::label(self.text, paragraph)).flatten() else {
+            return Content::Text { kind, level, runs };
+        };
+        if let [mark, words, ..] = &mut runs[..] {
+            words.is_spaced |= mark.text == label;
+        }
+        let is_cited = self.marks.get_or_insert_with(|| Marks::of(self.text)).cite(label);
+        Content::Note { label: label.into(), is_cited, runs }
+    }
+
+    /// Ends the last block's last word, `head`, with the `rest` of it from the next page, which is spelled `tail`.
+    pub fn finish_word(&mut self, head: &str, tail: &str, rest: Vec<Run<'p>>) {
+        let Some(PlacedBlock { content: Content::Text { runs, .. }, .. }) = self.placed.last_mut() else { return };
+        let is_break = head.ends_with(SOFT_HYPHEN) || self.hyphens.is_break(head.trim_end_matches(HYPHENS), tail);
+        if let Some(last) = runs.last_mut().filter(|last| is_break && last.text.ends_with(HYPHENS)) {
+            last.text.pop();
+        }
+        runs.extend(rest);
     }
 
     fn add_table(&mut self, mut table: Table, turn: Turn) {
@@ -128,17 +189,20 @@ impl<'a, 'p> Joiner<'a, 'p> {
             }
             // Its weight and slant are what make it a heading.
             BlockKind::Heading => {
-                let ground = self.ground.with(Traits::BOLD, true).with(Traits::ITALIC, paragraph.main.is_italic);
-                self.join(lines, true, ground)
+                let ground = self.ground;
+                self.ground = ground.with(Traits::BOLD, true).with(Traits::ITALIC, paragraph.main.is_italic);
+                let runs = self.join(lines, true);
+                self.ground = ground;
+                runs
             }
-            _ => self.join(lines, true, self.ground),
+            _ => self.join(lines, true),
         }
     }
 
     /// A cell holds a value or a name, so a formula there is text wherever styles can say as much.
     fn cell(&mut self, lines: &[Line]) -> Vec<Run<'p>> {
         let mut runs = Vec::new();
-        for run in self.join(lines, false, self.ground) {
+        for run in self.join(lines, false) {
             let mut parts = Vec::new();
             if run.math.as_ref().and_then(|math| looks::flatten(math, run.style, &mut parts)).is_none() {
                 runs.push(run);
@@ -156,7 +220,7 @@ impl<'a, 'p> Joiner<'a, 'p> {
     }
 
     /// `lines` as one piece of text.
-    fn join(&mut self, lines: &[Line], keeps_leaders: bool, ground: Traits) -> Vec<Run<'p>> {
+    pub fn join(&mut self, lines: &[Line], keeps_leaders: bool) -> Vec<Run<'p>> {
         let (text, mut words) = (self.text, std::mem::take(&mut self.words));
         let is_leftwards = self.has_leftwards && bidi::runs_leftwards(text, lines);
         let mut backwards: Vec<bool> = Vec::new();
@@ -187,7 +251,7 @@ impl<'a, 'p> Joiner<'a, 'p> {
             second.is_spaced |= first.is_raised && text.spelling(second).chars().nth(2).is_some()
                 || text.spelling(first).starts_with(lexicon::is_round_bullet);
         }
-        let runs = self.runs(&words, &backwards, ground);
+        let runs = self.runs(&words, &backwards);
         self.words = words;
         runs
     }
@@ -202,6 +266,12 @@ impl<'a, 'p> Joiner<'a, 'p> {
             || lexicon::is_broken_address(head, tail)
         {
             lower.is_spaced = false;
+        }
+        if let Some(before) = &before
+            && upper.is_spaced
+            && head.len() <= LONGEST_MARK as usize
+        {
+            lower.is_spaced &= !self.hyphens.is_prefix(self.text.spelling(before), head, tail);
         }
         let Some(stem) = head.strip_suffix(HYPHENS) else { return };
         let stem =
@@ -218,7 +288,7 @@ impl<'a, 'p> Joiner<'a, 'p> {
     }
 
     /// `backwards` says which of `words` are read leftwards, and is empty if none is.
-    fn runs(&self, words: &[Word], backwards: &[bool], ground: Traits) -> Vec<Run<'p>> {
+    fn runs(&self, words: &[Word], backwards: &[bool]) -> Vec<Run<'p>> {
         let text = self.text;
         // Some producers store a bracket's shape and others its meaning. Meanings open before they close.
         let mut brackets =
@@ -226,7 +296,7 @@ impl<'a, 'p> Joiner<'a, 'p> {
         let mirrors = brackets
             .find(|word| bidi::mirrored(word).is_some())
             .is_some_and(|first| [")", "]", "}", "»"].contains(&first));
-        let (look, target) = (|word: &Word| looks::style(text, word, ground), |word: &Word| self.target(word));
+        let (look, target) = (|word: &Word| looks::style(text, word, self.ground), |word: &Word| self.target(word));
         let marks = |word: &Word| (word.face.traits, word.is_struck, word.is_raised, word.is_lowered);
         let is_plainly_alike = |a: &Word, b: &Word| marks(a) == marks(b) && !a.face.traits.has(Traits::MONOSPACED);
         let is_alike = |a: &Word, b: &Word| a.formula == b.formula && (is_plainly_alike(a, b) || look(a) == look(b));

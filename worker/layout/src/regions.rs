@@ -1,5 +1,6 @@
 //! Lines to regions in reading order: the page is cut at its gutters until each part is one column.
 
+use super::figures::{Figure, Standing};
 use super::gutters::{self, Gutter};
 use super::paragraphs::Paragraph;
 use super::piece::Piece;
@@ -17,10 +18,11 @@ const MOST_CROSSINGS: f32 = 0.6;
 pub enum Region {
     /// Lines of one column.
     Text(Vec<Line>),
-    /// The labels of a figure.
+    /// Scattered lines that belong together.
     Labels(Vec<Line>),
     Table(Table),
     Display(Paragraph),
+    Figure(Figure),
 }
 
 pub struct Cutter<'a> {
@@ -116,6 +118,7 @@ fn read_down(pieces: Vec<Piece>, regions: &mut Vec<Region>) {
             (Piece::Line(line), _) => regions.push(Region::Text(vec![line])),
             (Piece::Display(display), _) => regions.push(Region::Display(display)),
             (Piece::Table(table), _) => regions.push(Region::Table(table)),
+            (Piece::Figure(figure), _) if figure.standing != Standing::Boxes => regions.push(Region::Figure(figure)),
             (Piece::Figure(figure), _) if !figure.labels.is_empty() => regions.push(Region::Labels(figure.labels)),
             _ => {}
         }

@@ -290,7 +290,7 @@ impl Writer {
         let text = whole.as_text();
         let has_letters = text.is_none_or(|text| text.contains(char::is_alphabetic));
         match (face, text) {
-            (Face::Words, _) if whole.linear() == " " => self.put("\\ "),
+            (Face::Words, _) if whole.linear() == " " => self.put("\\;"),
             (Face::Upright | Face::Words, Some("mod")) => self.command("bmod"),
             _ if whole.is_blank() => parts.iter().for_each(|part| self.math(part)),
             (Face::Upright | Face::Words, Some(name)) if is_function_name(name) => self.command(name),
