@@ -2,6 +2,7 @@
 
 mod characters;
 mod crowded;
+pub mod forms;
 mod furniture;
 mod headings;
 mod order;

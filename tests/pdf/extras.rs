@@ -39,7 +39,7 @@ fn filled_fields_are_read_once_with_their_names() {
     ]
     .map(|entries| format!("/Subtype /Widget {entries}"));
     let reading = annotated(pdf, &fields.each_ref().map(String::as_str));
-    let expected = ["address.street=Harbour Road", "Town=Köln", "agreed=Yes", "size=Large", "days=Tuesday, Never"];
+    let expected = ["address.street=Harbour Road", "Town=Köln", "agreed=☒ Yes", "size=☒ Large", "days=Tuesday, Never"];
     assert_eq!(of_kind(&reading, "field"), expected);
     assert_eq!(blocks(&reading).len(), 1 + expected.len());
 }
@@ -156,4 +156,14 @@ fn a_highlight_lies_where_its_quadrilaterals_do() {
     let highlight =
         "/Subtype /Highlight /Rect [700 0 800 10] /QuadPoints [72 712 130 712 72 698 130 698] /Contents (Why)";
     assert_eq!(of_kind(&annotated(Pdf::default(), &[highlight]), "comment"), ["=Why"]);
+}
+
+#[test]
+fn pages_carry_their_printed_labels() {
+    let mut pdf = Pdf::default();
+    (0..6).for_each(|_| _ = pdf.page(line(400, "Text"), "", ""));
+    let later = "<< /Nums [4 << /S /D /P (A-) /St 7 >>] >>";
+    pdf.catalog = format!("/PageLabels << /Kids [<< /Nums [1 << /P (Cover) >> 2 << /S /r >>] >> {later}] >>");
+    let labels: Value = pdf.read()["sections"].as_array().unwrap().iter().map(|page| page["label"].clone()).collect();
+    assert_eq!(labels, json!([null, "Cover", "i", "ii", "A-7", "A-8"]));
 }

@@ -10,3 +10,4 @@ mod file;
 mod font_programs;
 mod proofs;
 mod status;
+mod xfa;

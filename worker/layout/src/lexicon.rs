@@ -25,7 +25,7 @@ pub fn is_wide_latin(character: char) -> bool {
 
 /// Whether it serves as a bullet and as nothing else.
 pub fn is_round_bullet(character: char) -> bool {
-    character >= '•' && "•‣⁃■□▪▫▶▸►◆◇○●◦❖❑❒➔➢➤⮚✓✔".contains(character)
+    character >= '•' && "•‣⁃■□▪▫▶▸►◆◇○●◦❖❑❒➔➢➤⮚✓✔☐☒".contains(character)
 }
 
 pub fn is_bullet(character: char) -> bool {

@@ -5,6 +5,7 @@ mod block;
 mod blocks;
 mod charts;
 mod figures;
+mod form;
 mod furniture;
 pub mod geometry;
 mod gutters;
@@ -26,6 +27,7 @@ mod typeset;
 pub mod typewriter;
 
 use self::block::Block;
+use self::form::Form;
 use self::furniture::{Furniture, Margins};
 use self::geometry::{Bounds, Turn};
 use self::hyphens::Hyphens;
@@ -57,15 +59,19 @@ pub struct Typeset {
     has_leftwards: bool,
     sizes: Sizes,
     margins: Margins,
+    /// The first of the words that are the values of the page's fields.
+    first_value: usize,
 }
 
 impl Typeset {
     pub fn new(mut page: Page) -> Self {
-        let (text, layers) = typeset::layers(&mut page);
+        form::prepare(&mut page);
+        let (mut text, mut layers) = typeset::layers(&mut page);
+        let first_value = form::add_values(&mut page.fields, &mut text, &mut layers);
         let (sizes, margins) = layers.first().map_or_else(Default::default, |main| {
             (Sizes::of(&main.lines), Margins::of(&text, &main.lines, area(&page, main)))
         });
-        Self { has_leftwards: bidi::has_leftwards(&text.characters), page, text, layers, sizes, margins }
+        Self { has_leftwards: bidi::has_leftwards(&text.characters), page, text, layers, sizes, margins, first_value }
     }
 
     pub fn concealed_characters(&self) -> usize {
@@ -129,19 +135,26 @@ impl Typeset {
             upright.map(|shape| Graphic { bounds: turn.bounds(shape.bounds), ..*shape }).collect();
         shapes.extend(ruling::take_typed_rules(text, &mut lines));
         lines.sort_by(|a, b| a.baseline.total_cmp(&b.baseline));
-        let ruling = Ruling::new(&shapes, &lines, page);
+        let mut ruling = Ruling::new(&shapes, &lines, page);
+        let fields = if std::ptr::eq(layer, &self.layers[0]) { &self.page.fields[..] } else { &[] };
+        let mut form = Form::new((fields, self.first_value), text, &ruling, body.size, is_leftwards, &mut lines);
         let (mut pool, mut marks, mut figures) = (Pool::new(lines), figures::marks(&shapes), Vec::new());
         let charts = charts::marks(text, &shapes, &ruling, &pool, body.size);
         figures::drawings(text, &charts, page, body, &mut pool, &mut figures);
         let mut tables = table::ruled::find(text, &ruling, &mut pool, &mut marks);
         tables.extend(table::authored::find(text, &ruling, &mut pool));
+        marks.retain(|mark| !form.reaches_into(mark.bounds));
         figures::drawings(text, &marks, page, body, &mut pool, &mut figures);
         figures.extend(figures::pictures(&shapes, body, &pool));
         figures.retain(|figure| {
             !figure.labels.is_empty() || !tables.iter().any(|table| table.bounds.touches(figure.bounds))
         });
 
-        let (turned, free): (Vec<Line>, Vec<Line>) = pool.into_free().into_iter().partition(|line| line.is_turned);
+        let mut free = pool.into_free();
+        form.break_up(&mut tables, &mut free);
+        let turned: Vec<Line> = free.extract_if(.., |line| line.is_turned).collect();
+        form.gather(&mut free, &mut ruling);
+        form::keep_with_questions(text, &mut free);
         let dividers = ruling.level.iter().filter(|rule| rule.length() > DIVIDER_WIDTH * page.width() && !rule.is_edge);
         let pieces = (free.into_iter().map(Piece::Line))
             .chain(tables.into_iter().map(Piece::Table))
@@ -150,6 +163,7 @@ impl Typeset {
         let regions = Cutter { text, ruling: &ruling, em: body.size, is_leftwards }.regions(pieces.collect());
         let mut blocks = blocks::from_regions(text, regions, is_leftwards);
         blocks::classify(text, &self.page.titles, body, &mut blocks);
+        form.set_apart(&mut blocks);
         (blocks, turned.iter().map(|line| line.words.start).collect())
     }
 }

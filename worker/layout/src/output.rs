@@ -23,6 +23,7 @@ pub struct PlacedBlock<'p> {
 
 pub enum Content<'p> {
     Text { kind: BlockKind, level: u8, runs: Vec<Run<'p>> },
+    Field { name: String, prompt: Vec<Run<'p>>, value: Vec<Run<'p>> },
     Row { place: TableRow, is_header: bool, cells: Vec<Cell<'p>> },
 }
 
@@ -66,7 +67,10 @@ impl<'a, 'p> Joiner<'a, 'p> {
             Block::Table(table) => self.add_table(table, turn),
             Block::Text(paragraph) => {
                 let runs = self.join(&paragraph.lines, true);
-                let content = Content::Text { kind: paragraph.kind, level: paragraph.level, runs };
+                let content = match paragraph.question {
+                    Some(it) => Content::Field { prompt: self.join(&it.prompt, false), name: it.name, value: runs },
+                    None => Content::Text { kind: paragraph.kind, level: paragraph.level, runs },
+                };
                 self.placed.push(PlacedBlock { bounds: turn.bounds(paragraph.bounds), resumes: false, content });
             }
         }

@@ -22,6 +22,7 @@ pub struct Page {
     pub tags: Vec<Tag>,
     /// The outline's entries that lead to this page.
     pub titles: Vec<Title>,
+    pub fields: Vec<Field>,
 }
 
 impl Page {
@@ -128,6 +129,15 @@ pub enum GraphicKind {
     /// A path with curves or slanted segments, or a shading.
     Art,
     Picture,
+}
+
+/// A place on a form that can be filled in or ticked. What it shows is not among the glyphs.
+pub struct Field {
+    pub bounds: Bounds,
+    pub name: String,
+    /// Empty unless it is filled. A ticked box has the name of its choice.
+    pub value: String,
+    pub is_tick_box: bool,
 }
 
 pub struct LinkArea {

@@ -48,13 +48,21 @@ pub struct Paragraph {
     pub level: u8,
     /// It belongs to a figure.
     pub is_label: bool,
+    /// Only a field has one.
+    pub question: Option<Box<Question>>,
+}
+
+/// What a field's block has besides its value.
+pub struct Question {
+    pub name: String,
+    pub prompt: Vec<Line>,
 }
 
 impl Paragraph {
     /// `lines` are one row.
     pub fn new(lines: &[Line], kind: BlockKind) -> Self {
         let (bounds, main) = (text::bounds_of(lines), longest(lines));
-        Self { lines: lines.to_vec(), rows: 1, bounds, main, kind, level: 0, is_label: false }
+        Self { lines: lines.to_vec(), rows: 1, bounds, main, kind, level: 0, is_label: false, question: None }
     }
 
     pub fn append(&mut self, lines: &[Line], rows: usize) {

@@ -59,12 +59,15 @@ impl Cutter<'_> {
 
     /// Replaces the lines of borderless tables with the tables, and says whether there were any.
     fn gather_tables(&self, pieces: &mut Vec<Piece>) -> bool {
-        let mut lines: Vec<Line> =
-            pieces.iter().filter_map(|piece| if let Piece::Line(line) = piece { Some(*line) } else { None }).collect();
+        let cell = |piece: &Piece| match piece {
+            Piece::Line(line) if !line.is_field => Some(*line),
+            _ => None,
+        };
+        let mut lines: Vec<Line> = pieces.iter().filter_map(cell).collect();
         let tables = aligned::find(self.text, self.ruling, &mut lines);
         let is_found = !tables.is_empty();
         if is_found {
-            pieces.retain(|piece| !matches!(piece, Piece::Line(_)));
+            pieces.retain(|piece| cell(piece).is_none());
             pieces.extend(lines.into_iter().map(Piece::Line).chain(tables.into_iter().map(Piece::Table)));
             sort(pieces);
         }

@@ -7,8 +7,8 @@ use super::lexicon::{self, Label};
 use super::page::{Color, Span, Tag, Traits};
 
 /// In ems, how far type reaches above and below its baseline.
-const ASCENT: f32 = 0.8;
-const DESCENT: f32 = 0.2;
+pub const ASCENT: f32 = 0.8;
+pub const DESCENT: f32 = 0.2;
 /// In ems. Baselines closer than this are one row to the eye.
 const LEVEL: f32 = 0.35;
 /// In ems. Wider leading than this must repeat to be believed.
@@ -82,6 +82,8 @@ pub struct Line {
     pub is_prose: bool,
     /// Brought in from another direction, so that its words' places do not apply.
     pub is_turned: bool,
+    /// It stands for a form's field and the words that ask for it.
+    pub is_field: bool,
 }
 
 impl Line {
@@ -206,6 +208,7 @@ impl Text {
             is_italic: is_nearly_all(italic),
             is_prose: false,
             is_turned: false,
+            is_field: false,
         }
     }
 

@@ -19,6 +19,11 @@ pub fn write(blocks: &[PlacedBlock], placement: Option<Matrix>, sink: &mut Sink)
                     sink.number_figure(&mut draft, || Artwork::Area(bbox))?;
                 }
             }
+            Content::Field { name, prompt, value } => {
+                let seen = prompt.iter().filter(|run| !run.style.concealed && !run.style.struck);
+                let prompt: String = seen.flat_map(|run| [if run.is_spaced { " " } else { "" }, &run.text]).collect();
+                push(value, draft.begin(BlockKind::Field, Anchor::Section).label(name).prompt(prompt.trim()));
+            }
             Content::Row { place, is_header, cells } => {
                 draft.begin(BlockKind::Row, Anchor::Section).table(*place).header(*is_header);
                 for cell in cells {

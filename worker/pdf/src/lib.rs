@@ -11,8 +11,9 @@ mod lexer;
 mod pages;
 mod proof;
 mod sight;
+mod xfa;
 
-use docmoat_model::{Answer, Job, Overview, Result};
+use docmoat_model::{Answer, Job, Overview, Result, Sink};
 use docmoat_protocol::{FileType, LimitationCode, Status, Task};
 
 use self::file::{PageTree, Purpose};
@@ -30,6 +31,12 @@ pub fn open(_: FileType, bytes: Vec<u8>, job: &Job, answer: &mut Answer) -> Resu
     let tree = PageTree::new(&file.pdf, &catalog, job)?;
     let overview = Overview::new(extras::describe(&file.pdf, tree.pages.len() as u32))
         .with(LimitationCode::DamageRepaired, file.is_repaired || tree.is_rebuilt);
-    let overview = extras::unread(&catalog).fold(overview, |overview, code| overview.with(code, !is_drawn));
+    let is_only_cover = tree.pages.len() == 1 && !is_drawn && !job.wants_ocr(Status::Text);
+    let form = if is_only_cover { xfa::Form::read(file.pdf.xref(), &catalog, job)? } else { None };
+    let unread = extras::unread(&catalog).filter(|code| *code != LimitationCode::XfaNotRead || form.is_none());
+    let overview = unread.fold(overview, |overview, code| overview.with(code, !is_drawn));
+    if let Some(form) = form {
+        return answer.serve(overview, &mut |_: u32, sink: &mut Sink| form.write(sink));
+    }
     answer.serve(overview, &mut Pages::new(&file.pdf, &catalog, &tree, job))
 }

@@ -13,7 +13,7 @@ use hayro_syntax::object::Dict;
 use rustc_hash::FxHashMap;
 
 use crate::content::{Interpreter, Library};
-use crate::extras::{self, Annotations, Structure, outline};
+use crate::extras::{self, Annotations, PageLabels, Structure, outline};
 use crate::file::{Page, PageTree};
 use crate::layers::Layers;
 use crate::proof::{self, Press};
@@ -24,6 +24,7 @@ pub struct Pages<'a> {
     tree: &'a PageTree<'a>,
     library: Library<'a>,
     structure: Option<Structure<'a>>,
+    labels: PageLabels<'a>,
     models: Models,
     proof_cache: proof::Cache<'a>,
     /// Viewers are asked to draw the fields afresh from their values.
@@ -54,6 +55,7 @@ impl SectionReader for Pages<'_> {
         let takes_ocr = own.is_ok() && !sink.is_counter() && sink.job.wants_ocr(status);
         sink.describe_section(|section| {
             section.size = self.page(number).ok().map(|page| page.frame().1);
+            section.label = self.labels.label(number);
             section.status = if takes_ocr { Status::Ocr } else { status };
         });
         let Loaded { typeset, verdict, annotations } = own.map_err(|stop| *stop)?;
@@ -66,7 +68,7 @@ impl SectionReader for Pages<'_> {
             let neighbours: Vec<_> = others.filter_map(|(_, page)| Some(&page.as_ref().ok()?.typeset)).collect();
             page::write(&typeset.blocks(&neighbours), None, sink)?;
         }
-        annotations.write(sink)?;
+        annotations.write(takes_ocr, sink)?;
         for &code in &verdict.limitations {
             let is_beyond_ocr = matches!(code, LimitationCode::ScriptsNotRead | LimitationCode::PartUnreadable);
             sink.limitation_if(code, is_beyond_ocr || !takes_ocr)?;
@@ -94,6 +96,7 @@ impl<'a> Pages<'a> {
             tree,
             library: Library::new(job, Layers::new(pdf.xref(), catalog)),
             structure: if job.task == Task::Info { None } else { Structure::of(pdf.xref(), catalog) },
+            labels: PageLabels::of(pdf.xref(), catalog),
             models: Models::take_from(job),
             proof_cache: proof::Cache::default(),
             needs_appearances: catalog.get::<Dict>("AcroForm").and_then(|it| it.get("NeedAppearances")) == Some(true),

@@ -33,6 +33,7 @@ struct Note {
     is_sampled: bool,
     /// What it shows in place of its text, in stretches with whether each is concealed.
     shown: Option<Vec<(String, bool)>>,
+    is_tick_box: bool,
 }
 
 #[derive(Default)]
@@ -75,6 +76,7 @@ impl Annotations {
     }
 
     /// Judges each note by its glyphs, once the concealed ones are marked, and takes them off the page.
+    /// The page gets the fields' values in their stead.
     pub fn take_glyphs(&mut self, page: &mut page::Page) {
         let mut is_taken = Vec::new();
         for note in self.notes.iter_mut().filter(|note| !note.glyphs.is_empty()) {
@@ -90,6 +92,14 @@ impl Annotations {
         if !is_taken.is_empty() {
             let mut is_taken = is_taken.into_iter();
             page.glyphs.retain(|_| is_taken.next() != Some(true));
+        }
+        for note in self.notes.iter().filter(|note| note.kind == BlockKind::Field) {
+            let value: String =
+                note.stretches().filter(|(_, is_concealed)| !is_concealed).map(|(text, _)| text).collect();
+            let Note { bounds, is_tick_box, .. } = *note;
+            if !value.trim().is_empty() {
+                page.fields.push(page::Field { bounds, name: note.label.clone(), value, is_tick_box });
+            }
         }
         // Comments follow the fields, and both go down the page.
         let place =
@@ -167,7 +177,8 @@ impl Annotations {
             Some(value) => {
                 let mut note = Note::new(BlockKind::Field, field.name(), value, widget);
                 note.is_concealed |= widget.bounds.area() == 0.0;
-                if field.is_tick_box() {
+                note.is_tick_box = field.is_tick_box();
+                if note.is_tick_box {
                     draw_as_cover(widget, interpreter)?;
                 } else if self.needs_appearances || appearance(&widget.dict).is_none() {
                     let background = widget.dict.get::<Dict>("MK").and_then(|looks| looks.get("BG"));
@@ -177,9 +188,7 @@ impl Annotations {
                 }
                 self.keep(note, interpreter)
             }
-            // A button's caption, a signature or a value that only the appearance has is part of the page.
-            None if widget.is_shown && !field.is_tick_box() && !field.is_password() => draw(widget, interpreter),
-            None => draw_as_cover(widget, interpreter),
+            None => add_empty_field(&field, widget, interpreter),
         }
     }
 
@@ -190,16 +199,14 @@ impl Annotations {
         Ok(())
     }
 
-    pub fn write(&self, sink: &mut Sink) -> Result {
+    /// Layout has put the values that show in their places, unless the page `takes_ocr`.
+    pub fn write(&self, takes_ocr: bool, sink: &mut Sink) -> Result {
         let mut draft = sink.draft();
         for note in &self.notes {
             draft.begin(note.kind, Anchor::Section).label(&note.label).bbox(note.bounds.into());
-            let style = |concealed| Style { concealed, ..Style::default() };
-            match &note.shown {
-                Some(stretches) => stretches.iter().for_each(|(text, is_concealed)| {
-                    draft.push_styled(text, style(*is_concealed));
-                }),
-                None => _ = draft.push_styled(&note.text, style(note.is_concealed)),
+            let is_placed = note.kind == BlockKind::Field && !takes_ocr;
+            for (text, concealed) in note.stretches().filter(|(_, is_concealed)| *is_concealed || !is_placed) {
+                draft.push_styled(text, Style { concealed, ..Style::default() });
             }
             sink.emit(&mut draft)?;
         }
@@ -210,7 +217,23 @@ impl Annotations {
 impl Note {
     fn new(kind: BlockKind, label: String, text: String, annotation: &Annotation) -> Self {
         let (bounds, is_concealed) = (annotation.bounds, !annotation.is_shown);
-        Self { kind, label, text, bounds, is_concealed, glyphs: 0..0, is_sampled: false, shown: None }
+        Self {
+            kind,
+            label,
+            text,
+            bounds,
+            is_concealed,
+            glyphs: 0..0,
+            is_sampled: false,
+            shown: None,
+            is_tick_box: false,
+        }
+    }
+
+    /// Its text, in stretches with whether each is concealed.
+    fn stretches(&self) -> impl Iterator<Item = (&str, bool)> {
+        let shown = self.shown.iter().flatten().map(|(text, is_concealed)| (text.as_str(), *is_concealed));
+        shown.chain(self.shown.is_none().then_some((self.text.as_str(), self.is_concealed)))
     }
 
     /// Draws the appearance that is to show the note's text. One that paints nothing shows none.
@@ -246,6 +269,27 @@ impl Note {
         // The author's structure need not cover them.
         page.glyphs.iter_mut().skip(start).for_each(|glyph| glyph.traits = glyph.traits.with(Traits::ARTIFACT, true));
     }
+}
+
+fn add_empty_field<'a>(field: &Field, widget: &Annotation<'a>, interpreter: &mut Interpreter<'a, '_>) -> Result {
+    let (glyphs, graphics) = (interpreter.canvas.page.glyphs.len(), interpreter.canvas.page.graphics.len());
+    let is_tick_box = field.is_tick_box();
+    if widget.is_shown && !is_tick_box && !field.is_password() {
+        // A button's caption, a signature or a value that only the appearance has is part of the page.
+        draw(widget, interpreter)?;
+    } else {
+        draw_as_cover(widget, interpreter)?;
+    }
+    let page = &mut interpreter.canvas.page;
+    if widget.is_shown && widget.bounds.area() > 0.0 && (is_tick_box || field.is_blank()) && page.glyphs.len() == glyphs
+    {
+        // Its frame is no table's.
+        page.graphics
+            .extract_if(graphics.., |it| matches!(it.kind, GraphicKind::Rule | GraphicKind::Fill(_)))
+            .for_each(drop);
+        page.fields.push(page::Field { bounds: widget.bounds, name: String::new(), value: String::new(), is_tick_box });
+    }
+    Ok(())
 }
 
 fn appearance<'a>(annotation: &Dict<'a>) -> Option<Stream<'a>> {

@@ -42,6 +42,11 @@ impl<'a> Field<'a> {
         self.is_kind(b"Btn") && !self.has_flag(PUSH_BUTTON)
     }
 
+    /// Whether it is a place to write or choose a value in.
+    pub fn is_blank(&self) -> bool {
+        self.is_kind(b"Tx") || self.is_kind(b"Ch")
+    }
+
     pub fn is_password(&self) -> bool {
         self.is_kind(b"Tx") && self.has_flag(PASSWORD)
     }

@@ -3,6 +3,7 @@
 mod annotations;
 mod fields;
 pub mod outline;
+mod page_labels;
 mod shown;
 mod structure;
 
@@ -11,6 +12,7 @@ use hayro_syntax::Pdf;
 use hayro_syntax::object::{DateTime, Dict};
 
 pub use self::annotations::Annotations;
+pub use self::page_labels::PageLabels;
 pub use self::structure::Structure;
 use super::file::objects::{decode_text, is_named, items};
 
