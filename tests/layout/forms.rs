@@ -56,6 +56,17 @@ fn a_box_comes_before_its_label_however_it_is_made() {
 }
 
 #[test]
+fn rows_of_answers_are_neither_a_table_nor_columns() {
+    let mut page = page();
+    let rows = ["Yes|No|Is the wall sound?", "Yes|No|Was the gate oiled?", "Yes|No|Is the moat full?"];
+    page.rows(BODY, &[86.0, 126.0, 166.0], 300.0, 14.0, &rows);
+    for y in [499, 485, 471] {
+        page.raw(format!("72 {y} 9 9 re S 112 {y} 9 9 re S 72 {y} m 81 {} l S", y + 9));
+    }
+    assert_eq!(page.texts(), rows.map(|row| row.replace("Yes|No|", "☒ Yes ☐ No ")));
+}
+
+#[test]
 fn squares_that_are_no_tick_boxes_stay_unread() {
     let squares = [
         "0.5 g 130 499 9 9 re B 1 g 200 499 9 9 re B",

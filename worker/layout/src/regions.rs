@@ -63,8 +63,12 @@ impl Cutter<'_> {
             Piece::Line(line) if !line.is_field => Some(*line),
             _ => None,
         };
-        let mut lines: Vec<Line> = pieces.iter().filter_map(cell).collect();
-        let tables = aligned::find(self.text, self.ruling, &mut lines);
+        let (mut lines, mut tables) = (Vec::new(), Vec::new());
+        for part in pieces.split(|piece| matches!(piece, Piece::Line(line) if line.is_field)) {
+            let mut part: Vec<Line> = part.iter().filter_map(cell).collect();
+            tables.extend(aligned::find(self.text, self.ruling, &mut part));
+            lines.append(&mut part);
+        }
         let is_found = !tables.is_empty();
         if is_found {
             pieces.retain(|piece| cell(piece).is_none());

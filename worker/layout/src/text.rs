@@ -82,7 +82,7 @@ pub struct Line {
     pub is_prose: bool,
     /// Brought in from another direction, so that its words' places do not apply.
     pub is_turned: bool,
-    /// It stands for a form's field and the words that ask for it.
+    /// It holds a form's question and its answer, so no borderless table takes it or runs past it.
     pub is_field: bool,
 }
 

@@ -228,23 +228,33 @@ fn replace(page: &mut Page, choices: &[(&TickBox, Setting)]) {
 }
 
 /// Closes the white between a question and its answers, and between those, so that no gutter runs through their row.
+/// A row of nothing else is no table's.
 pub fn keep_with_questions(text: &Text, lines: &mut [Line]) {
     let is_box = |word: &str| word == EMPTY || word == TICKED;
     if !lines.iter().any(|line| is_box(text.opening(line))) {
         return;
     }
+    let has_box = |line: &Line| line.words.len() > 1 && text.spellings(&[*line]).any(is_box);
     for row in text::rows(lines) {
-        for place in row.start + 1..row.end {
-            let (before, answer) = (lines[place - 1], lines[place]);
-            let reach = match text.spellings(&[before]).any(is_box) {
-                _ if text.ending(&before).ends_with(QUESTION_ENDS) => QUESTION_REACH,
-                true => ANSWER_PITCH,
-                false => continue,
+        let row = &mut lines[row];
+        let (is_checklist, mut boxes) =
+            (row.iter().all(|line| has_box(line) || text.ending(line).ends_with(QUESTION_ENDS)), 0);
+        for place in 1..row.len() {
+            let (before, next) = (row[place - 1], row[place]);
+            boxes += text.spellings(&[before]).filter(|word| is_box(word)).count();
+            let is_answer = is_box(text.opening(&next)) && has_box(&next);
+            let reach = match text.ending(&before).ends_with(QUESTION_ENDS) {
+                true if is_answer => QUESTION_REACH,
+                // The question may also follow its answers.
+                _ if has_box(&before) && (is_answer || boxes > 1) => ANSWER_PITCH,
+                _ => continue,
             };
-            let is_labelled = is_box(text.opening(&answer)) && answer.words.len() > 1;
-            if is_labelled && (0.0..reach * answer.size).contains(&(answer.bounds.left - before.bounds.right)) {
-                lines[place - 1].bounds.right = answer.bounds.left;
+            if (0.0..reach * next.size).contains(&(next.bounds.left - before.bounds.right)) {
+                row[place - 1].bounds.right = next.bounds.left;
             }
+        }
+        if is_checklist && row.iter().any(has_box) {
+            row.iter_mut().for_each(|line| line.is_field = true);
         }
     }
 }

@@ -67,19 +67,22 @@ impl Search<'_> {
         }
         let mut across: Vec<usize> = (0..count).collect();
         across.sort_by(|a, b| self.onward(self.fields[*a]).left.total_cmp(&self.onward(self.fields[*b]).left));
+        // Those that share a prompt come after the field before them and the one above.
         for field in across {
             let Surroundings { before, above, .. } = around[field];
             if let Some(head) = heads[field] {
                 let first = std::iter::successors(Some(field), |field| around[*field].before).take(TRIED).last();
                 let stub = first.and_then(|first| around[first].lead).filter(|stub| !is_taken[*stub]);
                 prompts[field] = Prompt { lines: stub.into_iter().chain([head]).collect(), bond: Bond::Heads };
-            } else if let (true, Some(other)) = (prompts[field].lines.is_empty(), before.or(above)) {
+            } else if prompts[field].lines.is_empty() {
+                let adjoining = before.filter(|before| {
+                    heads[*before].is_none() && -self.fields[*before].shared_width(self.fields[field]) < CLOSE * self.em
+                });
                 // The second line of an address answers the same question as the first.
-                let adjoins = before.is_some()
-                    && heads[other].is_none()
-                    && -self.fields[other].shared_width(self.fields[field]) < CLOSE * self.em;
+                let first_line = above.filter(|above| matches!(prompts[*above].bond, Bond::Open | Bond::Ruled));
+                let Some(other) = adjoining.or(first_line).or(before).or(above) else { continue };
                 let whole = if let Bond::PartOf(whole) = prompts[other].bond { whole } else { other };
-                let bond = if adjoins { Bond::PartOf(whole) } else { Bond::Shared };
+                let bond = if adjoining.is_some() { Bond::PartOf(whole) } else { Bond::Shared };
                 prompts[field] = Prompt { lines: prompts[other].lines.clone(), bond };
             }
         }
@@ -103,7 +106,8 @@ impl Search<'_> {
                 Some(beside) => head(beside).is_some_and(|other| other != *own),
                 None => {
                     let own = self.lines[*own].bounds;
-                    let is_stub = |lead: usize| !self.asks(lead) && self.is_words(lead);
+                    let is_stub =
+                        |lead: usize| self.is_words(lead) && !self.asks(lead) && !self.is_close(lead, self.fields[top]);
                     self.fields[top].grown(self.em).shared_width(own) >= own.width()
                         && self.line_before(own, None).is_some()
                         && lead.is_some_and(is_stub)
@@ -114,6 +118,11 @@ impl Search<'_> {
             heads[field] = above.map_or(heads[field], |above| heads[above]);
         }
         heads
+    }
+
+    fn is_close(&self, line: usize, field: Bounds) -> bool {
+        let line = &self.lines[line];
+        -line.bounds.shared_width(field) < CLOSE * self.em || self.text.last_word(line).is_leader
     }
 
     fn bond(&self, line: usize, field: Bounds) -> Bond {
@@ -132,14 +141,12 @@ impl Search<'_> {
 
     /// A caption in the field's own box says more than a mere number or letter before it.
     fn leading_words(&self, field: Bounds, lead: Option<usize>, _: &[bool]) -> Option<usize> {
-        let line = &self.lines[lead?];
-        let is_close = -line.bounds.shared_width(field) < CLOSE * self.em || self.text.last_word(line).is_leader;
         let has_caption = || {
             self.line_above(field, CAPTION_GAP).is_some_and(|above| {
                 self.bond(above, field) == Bond::Open && self.lines[above].bounds.width() < field.width() + self.em
             })
         };
-        (is_close && (self.is_words(lead?) || !has_caption())).then_some(lead?)
+        (self.is_close(lead?, field) && (self.is_words(lead?) || !has_caption())).then_some(lead?)
     }
 
     fn caption(&self, field: Bounds, lead: Option<usize>, is_taken: &[bool]) -> Option<usize> {
@@ -173,7 +180,9 @@ impl Search<'_> {
             let around = |line: Bounds| self.near(line.top - 2.0 * self.em, line.bottom + 2.0 * self.em).map(|it| it.0);
             let earlier = self.line_before(top, None).filter(|line| {
                 let bounds = self.lines[*line].bounds;
-                let is_number = !self.is_words(*line) && -bounds.shared_width(top) < HANGING_INDENT * self.em;
+                let is_initial = self.text.opening(&self.lines[*line]).chars().all(char::is_uppercase);
+                let is_number =
+                    !self.is_words(*line) && !is_initial && -bounds.shared_width(top) < HANGING_INDENT * self.em;
                 (is_number || !prompt.iter().any(|line| self.is_words(*line)))
                     && !self.fields.iter().any(|other| bounds.union(top).holds_center_of(*other))
             });
