@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::page::{BODY, PROSE, Page, SMALL, Type, page};
 use crate::pdf::build::Pdf;
-use crate::support::blocks;
+use crate::support::{blocks, markdown, texts};
 
 /// Each block's text, after its prompt if it has one, and with `|` between cells.
 pub fn described(reading: &Value) -> Vec<String> {
@@ -12,7 +12,7 @@ pub fn described(reading: &Value) -> Vec<String> {
         let prompt = block["prompt"].as_str().map(|prompt| format!("{prompt}=")).unwrap_or_default();
         prompt + &block["text"].as_str().unwrap().replace('\t', "|")
     };
-    blocks(reading).into_iter().map(describe).collect()
+    blocks(reading).into_iter().filter(|block| block["prompt"] != block["text"]).map(describe).collect()
 }
 
 /// Reads `page` with a widget at each left end, width and baseline. A value that starts with `/` is a tick box's state.
@@ -110,6 +110,16 @@ fn a_value_stands_in_its_place_with_the_words_that_ask_for_it() {
         "Remarks:",
     ];
     assert_eq!(filled(&page, &widgets)[1..], expected);
+}
+
+#[test]
+fn a_prompt_is_text_of_the_page_and_is_written_once() {
+    let mut pdf = Pdf::default();
+    let widget = "/Annots [<< /Subtype /Widget /FT /Tx /T (f1) /V (Ada) /Rect [104 497 200 510] >>]";
+    page().text(BODY, 72.0, 300.0, "Name:").add_to(&mut pdf, widget);
+    let reading = pdf.read();
+    assert_eq!((texts(&reading), &blocks(&reading)[1]["label"]), (vec!["Name:", "Ada"], &"f1".into()));
+    assert_eq!(markdown(&pdf.bytes()).trim(), "Name: Ada");
 }
 
 #[test]

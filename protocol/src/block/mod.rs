@@ -212,6 +212,11 @@ impl BlockKind {
 }
 
 impl Block {
+    /// Whether it is only the printed words of the field after it, which has them as its prompt too.
+    pub fn is_prompt(&self) -> bool {
+        self.kind == BlockKind::Paragraph && self.prompt.as_ref() == Some(&self.text)
+    }
+
     /// The equation that a formula is, unless this is only a piece of it.
     pub fn formula(&self) -> Option<&str> {
         let whole = self.equations.first().filter(|it| it.start == 0 && it.end as usize == self.text.len())?;

@@ -7,6 +7,7 @@ use super::block::Block;
 use super::geometry::{Bounds, Turn};
 use super::hyphens::Hyphens;
 use super::page::LinkArea;
+use super::paragraphs::Question;
 use super::table::Table;
 use super::text::{self, Line, Text, Word};
 use super::{bidi, lexicon};
@@ -22,9 +23,23 @@ pub struct PlacedBlock<'p> {
 }
 
 pub enum Content<'p> {
-    Text { kind: BlockKind, level: u8, runs: Vec<Run<'p>> },
-    Field { name: String, prompt: Vec<Run<'p>>, value: Vec<Run<'p>> },
-    Row { place: TableRow, is_header: bool, cells: Vec<Cell<'p>> },
+    Text {
+        kind: BlockKind,
+        level: u8,
+        runs: Vec<Run<'p>>,
+    },
+    /// The prompt has bounds if no other block holds its words.
+    Field {
+        name: String,
+        prompt: Vec<Run<'p>>,
+        prompt_bounds: Option<Bounds>,
+        value: Vec<Run<'p>>,
+    },
+    Row {
+        place: TableRow,
+        is_header: bool,
+        cells: Vec<Cell<'p>>,
+    },
 }
 
 pub struct Cell<'p> {
@@ -68,7 +83,10 @@ impl<'a, 'p> Joiner<'a, 'p> {
             Block::Text(paragraph) => {
                 let runs = self.join(&paragraph.lines, true);
                 let content = match paragraph.question {
-                    Some(it) => Content::Field { prompt: self.join(&it.prompt, false), name: it.name, value: runs },
+                    Some(Question { name, prompt, owns_prompt }) => {
+                        let prompt_bounds = owns_prompt.then(|| turn.bounds(text::bounds_of(&prompt)));
+                        Content::Field { name, prompt: self.join(&prompt, false), prompt_bounds, value: runs }
+                    }
                     None => Content::Text { kind: paragraph.kind, level: paragraph.level, runs },
                 };
                 self.placed.push(PlacedBlock { bounds: turn.bounds(paragraph.bounds), resumes: false, content });

@@ -56,6 +56,8 @@ pub struct Paragraph {
 pub struct Question {
     pub name: String,
     pub prompt: Vec<Line>,
+    /// No other block has the prompt's lines.
+    pub owns_prompt: bool,
 }
 
 impl Paragraph {

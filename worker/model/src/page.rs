@@ -19,9 +19,12 @@ pub fn write(blocks: &[PlacedBlock], placement: Option<Matrix>, sink: &mut Sink)
                     sink.number_figure(&mut draft, || Artwork::Area(bbox))?;
                 }
             }
-            Content::Field { name, prompt, value } => {
+            Content::Field { name, prompt, prompt_bounds, value } => {
                 let seen = prompt.iter().filter(|run| !run.style.concealed && !run.style.struck);
                 let prompt: String = seen.flat_map(|run| [if run.is_spaced { " " } else { "" }, &run.text]).collect();
+                if let Some(bounds) = prompt_bounds {
+                    sink.emit(draft.begin_prompt(prompt.trim()).bbox((*bounds).into()))?;
+                }
                 push(value, draft.begin(BlockKind::Field, Anchor::Section).label(name).prompt(prompt.trim()));
             }
             Content::Row { place, is_header, cells } => {

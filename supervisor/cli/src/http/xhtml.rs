@@ -87,7 +87,7 @@ impl Render for Xhtml {
     }
 
     fn block(&mut self, block: &Block, out: &mut Vec<u8>) {
-        if block.text.is_empty() {
+        if block.text.is_empty() || block.is_prompt() {
             return;
         } else if !(block.continued && self.element.is_some()) {
             self.close_element(out);
@@ -101,7 +101,7 @@ impl Render for Xhtml {
             let _ = write!(out, "<{element}>");
             self.element = Some(element);
             if let (BlockKind::Field, Some(label)) = (block.kind, block.prompt.as_ref().or(block.label.as_ref())) {
-                escape(&format!("{label}: "), out);
+                escape(&format!("{}: ", label.trim_end_matches([':', ' '])), out);
             }
         }
         escape(&block.text, out);

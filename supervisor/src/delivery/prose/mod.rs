@@ -196,7 +196,7 @@ impl Prose {
     }
 
     fn write(&mut self, block: &Block, out: &mut Vec<u8>) {
-        if block.text.is_empty() && self.tag(block).is_none() {
+        if block.text.is_empty() && self.tag(block).is_none() || block.is_prompt() {
             return;
         } else if block.kind == BlockKind::Row && self.marking.syntax == Syntax::Markdown {
             return self.row(block, out);

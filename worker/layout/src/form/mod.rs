@@ -58,7 +58,8 @@ impl Entry<'_> {
         if self.parts.is_empty() {
             return Paragraph::new(&self.prompt, BlockKind::Paragraph);
         }
-        let question = Question { name: self.field.name.clone(), prompt: self.prompt.clone() };
+        let question =
+            Question { name: self.field.name.clone(), prompt: self.prompt.clone(), owns_prompt: self.owns_prompt() };
         let value = Paragraph::new(&self.parts, BlockKind::Field);
         Paragraph { bounds: self.field.bounds.union(value.bounds), question: Some(Box::new(question)), ..value }
     }

@@ -83,6 +83,11 @@ impl Draft {
         self
     }
 
+    /// Makes it the paragraph of those words, which comes just before their field.
+    pub fn begin_prompt(&mut self, prompt: &str) -> &mut Self {
+        self.begin(BlockKind::Paragraph, Anchor::Section).prompt(prompt).push(prompt)
+    }
+
     pub fn origin(&mut self, origin: Option<Origin>) -> &mut Self {
         self.block.origin = origin;
         self

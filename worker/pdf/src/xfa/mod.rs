@@ -6,7 +6,7 @@ mod merge;
 
 use docmoat_model::xml::Xml;
 use docmoat_model::{Draft, Job, Result, Sink, Stop};
-use docmoat_protocol::{Anchor, BlockKind, Failure, Style, TableRow};
+use docmoat_protocol::{Anchor, BlockKind, Failure, Style, TableRow, caps};
 use hayro_syntax::object::{Dict, Object};
 use hayro_syntax::xref::XRef;
 use rustc_hash::FxHashMap;
@@ -15,9 +15,6 @@ use self::looks::Words;
 use self::merge::Item;
 use crate::file::objects::{items, resolve};
 use crate::file::stream;
-
-/// In bytes. A longer caption is a paragraph, since a block's `prompt` would not hold it.
-const LONGEST_PROMPT: usize = 1000;
 
 pub struct Form(Vec<Item>);
 
@@ -59,18 +56,17 @@ impl Form {
                 Item::Text(words) => push(words, draft.begin(BlockKind::Paragraph, Anchor::Section)),
                 Item::Choice(words) => push(words, draft.begin(BlockKind::ListItem, Anchor::Section)),
                 Item::Field { name, caption, value } => {
-                    let prompt: String = caption.iter().map(|(text, _)| text.as_str()).collect();
-                    let is_seen = |words: &Words| words.iter().all(|(_, is_concealed)| !is_concealed);
-                    let fits = is_seen(caption) && is_seen(value) && prompt.len() <= LONGEST_PROMPT;
-                    if !fits {
-                        push(caption, draft.begin(BlockKind::Paragraph, Anchor::Section));
-                        sink.emit(&mut draft)?;
-                    }
-                    draft.begin(BlockKind::Field, Anchor::Section).label(name).prompt(if fits {
-                        prompt.trim()
+                    let words: String = caption.iter().map(|(text, _)| text.as_str()).collect();
+                    let is_seen = caption.iter().chain(value).all(|(_, is_concealed)| !is_concealed);
+                    let mut prompt = words.split_whitespace().collect::<Vec<_>>().join(" ");
+                    if is_seen && prompt.len() <= caps::NAME_BYTES {
+                        draft.begin_prompt(&prompt);
                     } else {
-                        ""
-                    });
+                        prompt.clear();
+                        push(caption, draft.begin(BlockKind::Paragraph, Anchor::Section));
+                    }
+                    sink.emit(&mut draft)?;
+                    draft.begin(BlockKind::Field, Anchor::Section).label(name).prompt(&prompt);
                     push(value, &mut draft);
                 }
                 Item::Row { table, cells } => {
