@@ -82,7 +82,7 @@ impl<'a, 'p> Joiner<'a, 'p> {
             Block::Table(table) => self.add_table(table, turn),
             Block::Text(paragraph) => {
                 let runs = self.join(&paragraph.lines, true);
-                let content = match paragraph.question {
+                let content = match paragraph.question.map(|question| *question) {
                     Some(Question { name, prompt, owns_prompt }) => {
                         let prompt_bounds = owns_prompt.then(|| turn.bounds(text::bounds_of(&prompt)));
                         Content::Field { name, prompt: self.join(&prompt, false), prompt_bounds, value: runs }

@@ -102,7 +102,7 @@ impl<'a> Form<'a> {
             let is_plain = |word: &Word| word.link == 0 && !word.is_struck && !word.is_concealed();
             let is_plain = entry.prompt.iter().flat_map(|line| text.words_of(line)).all(is_plain);
             // Running text is not broken up for a blank that nobody has filled.
-            let is_running = entry.bond == Bond::Open && entry.prompt.iter().any(|line| line.is_prose);
+            let is_running = entry.bond == Bond::Open && entry.prompt.last().is_some_and(|line| line.is_prose);
             if entry.owns_prompt() && (!is_plain || is_running && field.value.is_empty()) {
                 entry.bond = Bond::Shared;
             } else if entry.owns_prompt() {

@@ -17,7 +17,7 @@ const MOST_LINES: usize = 5;
 /// How a field stands to its prompt.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Bond {
-    /// The words are its own, and nothing parts the two.
+    /// The words are its own, and they are not two cells.
     Open,
     /// The words are its own, and a rule parts the two as it would two cells.
     Ruled,
@@ -58,7 +58,9 @@ impl Search<'_> {
                     && let Some(line) = pass(self, self.fields[field], around[field].lead, &is_taken)
                     && !std::mem::replace(&mut is_taken[line], true)
                 {
-                    prompts[field] = Prompt { lines: vec![line], bond: self.bond(line, self.fields[field]) };
+                    // A number that is repeated beside the field is no table's stub.
+                    let bond = if self.is_words(line) { self.bond(line, self.fields[field]) } else { Bond::Open };
+                    prompts[field] = Prompt { lines: vec![line], bond };
                 }
             }
         }
@@ -109,6 +111,7 @@ impl Search<'_> {
                     let is_stub =
                         |lead: usize| self.is_words(lead) && !self.asks(lead) && !self.is_close(lead, self.fields[top]);
                     self.fields[top].grown(self.em).shared_width(own) >= own.width()
+                        && self.fields[top].top - own.bottom < CAPTION_GAP * self.em
                         && self.line_before(own, None).is_some()
                         && lead.is_some_and(is_stub)
                 }

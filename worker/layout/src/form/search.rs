@@ -92,7 +92,10 @@ impl Search<'_> {
     }
 
     pub fn asks(&self, line: usize) -> bool {
-        self.text.characters_of(&self.lines[line]).last().is_some_and(|last| matches!(last, ':' | '：' | '?'))
+        self.text
+            .characters_of(&self.lines[line])
+            .last()
+            .is_some_and(|last| matches!(last, ':' | '：' | '?' | '▶' | '►'))
     }
 
     /// Whether an upright rule runs between `left` and `right` at the height `y`.
