@@ -12,6 +12,7 @@ const DEEPEST: u32 = 16;
 const TIER_GAP: f32 = 1.0;
 /// A page on which more than this share of the pieces change sides was drawn from the top down.
 const MOST_CROSSINGS: f32 = 0.6;
+const MOST_FIELDS: usize = 500;
 
 pub enum Region {
     /// Lines of one column.
@@ -63,11 +64,12 @@ impl Cutter<'_> {
             Piece::Line(line) if !line.is_field => Some(*line),
             _ => None,
         };
-        let (mut lines, mut tables) = (Vec::new(), Vec::new());
-        for part in pieces.split(|piece| matches!(piece, Piece::Line(line) if line.is_field)) {
-            let mut part: Vec<Line> = part.iter().filter_map(cell).collect();
-            tables.extend(aligned::find(self.text, self.ruling, &mut part));
-            lines.append(&mut part);
+        let mut lines: Vec<Line> = pieces.iter().filter_map(cell).collect();
+        let mut tables = aligned::find(self.text, self.ruling, &mut lines);
+        let fields = pieces.iter().filter(|piece| matches!(piece, Piece::Line(line) if line.is_field));
+        let fields: Vec<_> = fields.map(Piece::core).take(MOST_FIELDS).collect();
+        for table in tables.extract_if(.., |table| fields.iter().any(|field| table.bounds.holds_center_of(*field))) {
+            lines.extend(table.into_lines());
         }
         let is_found = !tables.is_empty();
         if is_found {

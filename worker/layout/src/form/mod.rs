@@ -137,7 +137,7 @@ impl<'a> Form<'a> {
             text::share_of(within, is_misfit) > MOST_MISFITS
         };
         for table in tables.extract_if(.., is_ruling) {
-            free.extend(table.rows.into_iter().flatten().flat_map(|cell| cell.lines));
+            free.extend(table.into_lines());
         }
     }
 

@@ -55,7 +55,7 @@ impl Search<'_> {
         for pass in [Self::leading_words, Self::caption, Self::distant_words] {
             for field in (0..count).filter(|field| heads[*field].is_none()) {
                 if prompts[field].lines.is_empty()
-                    && let Some(line) = pass(self, self.fields[field], around[field].lead, &is_taken)
+                    && let Some(line) = pass(self, self.fields[field], &around[field], &is_taken)
                     && !std::mem::replace(&mut is_taken[line], true)
                 {
                     // A number that is repeated beside the field is no table's stub.
@@ -143,20 +143,25 @@ impl Search<'_> {
     }
 
     /// A caption in the field's own box says more than a mere number or letter before it.
-    fn leading_words(&self, field: Bounds, lead: Option<usize>, _: &[bool]) -> Option<usize> {
+    fn leading_words(&self, field: Bounds, around: &Surroundings, _: &[bool]) -> Option<usize> {
+        let lead = around.lead?;
         let has_caption = || {
             self.line_above(field, CAPTION_GAP).is_some_and(|above| {
                 self.bond(above, field) == Bond::Open && self.lines[above].bounds.width() < field.width() + self.em
             })
         };
-        (self.is_close(lead?, field) && (self.is_words(lead?) || !has_caption())).then_some(lead?)
+        (self.is_close(lead, field) && (self.is_words(lead) || !has_caption())).then_some(lead)
     }
 
-    fn caption(&self, field: Bounds, lead: Option<usize>, is_taken: &[bool]) -> Option<usize> {
+    fn caption(&self, field: Bounds, around: &Surroundings, is_taken: &[bool]) -> Option<usize> {
+        let Surroundings { before, lead, .. } = *around;
         let is_walled_at = |x: f32, y: f32| self.is_walled(x - self.em, x + self.em, y);
         let is_in_box = |y: f32| is_walled_at(field.left, y) || is_walled_at(field.right, y);
-        // Words in the field's own row count for more, if they ask or the caption is ruled off from it.
-        let yields = |above: usize| lead.is_some_and(|lead| self.asks(lead) || self.bond(above, field) == Bond::Ruled);
+        // What is before the field in its own row counts for more than words that are ruled off or do not start over it.
+        let yields = |above: usize| {
+            lead.is_some_and(|lead| self.asks(lead) || self.is_words(lead) && !self.is_flush(&self.lines[above], field))
+                || (lead.is_some() || before.is_some()) && self.bond(above, field) == Bond::Ruled
+        };
         if let Some(above) = self.line_above(field, CAPTION_GAP).filter(|line| !is_taken[*line] && !yields(*line)) {
             return Some(above);
         }
@@ -170,8 +175,8 @@ impl Search<'_> {
         (is_underlined && is_small(line) && !self.asks(below) && !is_in_box(line.bounds.center_y())).then_some(below)
     }
 
-    fn distant_words(&self, _: Bounds, lead: Option<usize>, _: &[bool]) -> Option<usize> {
-        lead
+    fn distant_words(&self, _: Bounds, around: &Surroundings, _: &[bool]) -> Option<usize> {
+        around.lead
     }
 
     /// Adds the lines that the prompt wraps from and onto, and the question that a mere number stands for.

@@ -86,9 +86,12 @@ impl Search<'_> {
 
     /// A caption starts where its field does, or lies within its width.
     pub fn is_in_line(&self, line: &Line, field: Bounds) -> bool {
+        self.is_flush(line, field) || line.bounds.shared_width(field.grown(SLACK)) >= line.bounds.width()
+    }
+
+    pub fn is_flush(&self, line: &Line, field: Bounds) -> bool {
         let shift = (self.onward(line.bounds).left - self.onward(field).left).abs();
         line.bounds.shared_width(field) > 0.0 && shift < CAPTION_SHIFT * self.em
-            || line.bounds.shared_width(field.grown(SLACK)) >= line.bounds.width()
     }
 
     pub fn asks(&self, line: usize) -> bool {

@@ -18,6 +18,12 @@ pub struct Table {
     pub rows: Vec<Vec<Cell>>,
 }
 
+impl Table {
+    pub fn into_lines(self) -> impl Iterator<Item = Line> {
+        self.rows.into_iter().flatten().flat_map(|cell| cell.lines)
+    }
+}
+
 pub struct Cell {
     /// From 0.
     pub column: usize,
