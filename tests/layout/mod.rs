@@ -2,10 +2,12 @@
 
 mod characters;
 mod crowded;
+mod figures;
 pub mod forms;
 mod furniture;
 mod headings;
 mod order;
 pub mod page;
+mod seams;
 mod tables;
 mod tagged;

@@ -15,9 +15,11 @@ use self::prompts::Bond;
 use self::search::Search;
 pub use self::values::{add_values, prepare};
 use crate::block::Block;
+use crate::figures::Mark;
 use crate::geometry::Bounds;
 use crate::page::Field;
 use crate::paragraphs::{Paragraph, Question};
+use crate::pool::Pool;
 use crate::ruling::{Rule, Ruling};
 use crate::table::Table;
 use crate::text::{self, Line, Text, Word};
@@ -115,9 +117,12 @@ impl<'a> Form<'a> {
         Self { entries }
     }
 
-    /// Whether there is a field within `area`, which is then no drawing.
-    pub fn reaches_into(&self, area: Bounds) -> bool {
-        self.entries.iter().take(MOST_PROMPTED).any(|entry| area.holds_center_of(entry.field.bounds))
+    /// A form's boxes are no drawing, and its values no labels. Takes those that no table has out of `pool`.
+    pub fn keep_from_figures(&self, pool: &mut Pool, marks: &mut Vec<Mark>) -> Vec<Line> {
+        let entries = &self.entries[..self.entries.len().min(MOST_PROMPTED)];
+        marks.retain(|mark| !entries.iter().any(|it| mark.bounds.holds_center_of(it.field.bounds)));
+        let filled = entries.iter().map(|entry| entry.value).filter(|value| value.length > 0);
+        filled.flat_map(|value| pool.claim(value.bounds, |line| key(line) == key(&value))).collect()
     }
 
     /// Frees the lines of those `tables` that are only a form's ruling. A table has each value in a cell of its own,

@@ -11,6 +11,7 @@ pub mod ruled;
 use super::geometry::Bounds;
 use super::text::Line;
 
+#[derive(Clone)]
 pub struct Table {
     pub bounds: Bounds,
     pub columns: usize,
@@ -24,6 +25,7 @@ impl Table {
     }
 }
 
+#[derive(Clone)]
 pub struct Cell {
     /// From 0.
     pub column: usize,
