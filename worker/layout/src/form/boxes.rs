@@ -220,20 +220,20 @@ impl TickBox {
         is_swatch
     }
 
-    /// Takes in a tick that is typed over it. Says whether it holds any other character.
+    /// Takes in a tick that is typed over it, unless it holds other text too. Says whether it does.
     fn take_typed_tick(&mut self, glyphs: &Glyphs) -> bool {
-        let mut has_text = false;
-        for (place, glyph) in glyphs.level_with(self.bounds) {
-            if !(self.bounds.left..self.bounds.right).contains(&(glyph.x + glyph.advance / 2.0)) {
-                continue;
-            }
-            if glyphs.page.characters(glyph).parse::<char>().is_ok_and(|character| TICKS.contains(character)) {
-                self.is_ticked = true;
-                self.glyphs.push(place);
-            } else {
-                has_text = true;
+        let mut ticks = Vec::new();
+        let is_inside =
+            |glyph: &Glyph| (self.bounds.left..self.bounds.right).contains(&(glyph.x + glyph.advance / 2.0));
+        for (place, glyph) in glyphs.level_with(self.bounds).filter(|(_, glyph)| is_inside(glyph)) {
+            match glyphs.page.characters(glyph).parse::<char>() {
+                Ok(character) if TICKS.contains(character) => ticks.push(place),
+                Ok(character) if sign(character).is_some() => {}
+                _ => return true,
             }
         }
-        has_text
+        self.is_ticked |= !ticks.is_empty();
+        self.glyphs.extend(ticks);
+        false
     }
 }

@@ -14,6 +14,8 @@ const DEEPEST: usize = 64;
 /// In bytes of template and data. Subforms that repeat within each other multiply them.
 const MOST_WORK: u64 = 64 << 20;
 const WORK_PER_INSTANCE: u64 = 64;
+/// A subform only skims its content, which costs this many times less than reading it.
+const SKIMMED: u64 = 8;
 /// In points. Parts whose tops are this close are one row.
 const LEVEL: f32 = 6.0;
 const PARTS: [&str; 8] = ["subform", "subformSet", "area", "exclGroup", "field", "draw", "pageSet", "pageArea"];
@@ -47,6 +49,12 @@ struct Instance<'t> {
     chosen: Option<Node<'t>>,
 }
 
+impl Instance<'_> {
+    fn size(self) -> u64 {
+        self.part.size() + self.state.map_or(0, Node::size)
+    }
+}
+
 struct Merger<'t> {
     data: Data<'t>,
     scopes: Vec<Node<'t>>,
@@ -74,7 +82,7 @@ impl<'t> Merger<'t> {
     }
 
     fn subform(&mut self, own: Instance<'t>, items: &mut Vec<Item>) -> Result {
-        self.charge(WORK_PER_INSTANCE + own.part.size() + own.state.map_or(0, Node::size))?;
+        self.charge(WORK_PER_INSTANCE + own.size() / SKIMMED)?;
         if own.depth == DEEPEST {
             return Err(Damage::Structure.into());
         }
@@ -127,11 +135,12 @@ impl<'t> Merger<'t> {
     fn add(&mut self, own: Instance<'t>, data: Option<Node<'t>>, items: &mut Vec<Item>) -> Result {
         match own.part.local_name() {
             "draw" => {
+                self.charge(WORK_PER_INSTANCE + own.size())?;
                 let style = looks::style(own.part.child("font"));
                 items.extend(content(own).map(|text| Item::Text(looks::words(text, &style, own.surface))));
             }
             "field" => {
-                self.charge(WORK_PER_INSTANCE + own.part.size() + data.or(own.chosen).map_or(0, Node::size))?;
+                self.charge(WORK_PER_INSTANCE + own.size() + data.or(own.chosen).map_or(0, Node::size))?;
                 items.extend(self.field(own, data));
             }
             "exclGroup" if data.is_some_and(|data| data.children().next().is_none()) => {
