@@ -3,6 +3,7 @@
 mod characters;
 mod crowded;
 mod figures;
+pub mod forms;
 mod formulas;
 mod furniture;
 mod headings;

@@ -51,13 +51,34 @@ pub struct Paragraph {
     pub is_label: bool,
     /// It goes on from the page before, or from before a figure or a note.
     pub resumes: bool,
+    /// Only a field has one.
+    pub question: Option<Box<Question>>,
+}
+
+/// What a field's block has besides its value.
+#[derive(Clone)]
+pub struct Question {
+    pub name: String,
+    pub prompt: Vec<Line>,
+    /// No other block has the prompt's lines.
+    pub owns_prompt: bool,
 }
 
 impl Paragraph {
     /// `lines` are one row.
     pub fn new(lines: &[Line], kind: BlockKind) -> Self {
         let (bounds, main) = (text::bounds_of(lines), longest(lines));
-        Self { lines: lines.to_vec(), rows: 1, bounds, main, kind, level: 0, is_label: false, resumes: false }
+        Self {
+            lines: lines.to_vec(),
+            rows: 1,
+            bounds,
+            main,
+            kind,
+            level: 0,
+            is_label: false,
+            resumes: false,
+            question: None,
+        }
     }
 
     pub fn append(&mut self, lines: &[Line], rows: usize) {
