@@ -59,8 +59,6 @@ pub fn add_values(fields: &mut [Field], text: &mut Text, layers: &mut Vec<Layer>
         text.characters.push_str(value.trim());
         let inset = SLACK.min(bounds.width() / 4.0);
         text.words.push(Word {
-            formula: 0,
-            is_lowered: false,
             text: Span { start, end: text.characters.len() as u32 },
             left: bounds.left + inset,
             right: bounds.right - inset,
@@ -69,9 +67,11 @@ pub fn add_values(fields: &mut [Field], text: &mut Text, layers: &mut Vec<Layer>
             face: Face::default(),
             tag: 0,
             link: 0,
+            formula: 0,
             is_spaced: true,
             is_struck: false,
             is_raised: false,
+            is_lowered: false,
             is_leader: false,
         });
     }

@@ -215,7 +215,7 @@ fn fraction(slots: &mut [Option<Term>], bar: Bounds, place: usize) -> Option<()>
 
 fn root(slots: &mut [Option<Term>], bar: Bounds, place: usize) -> Option<()> {
     let (under, mut whole) = spanned(slots, place + 1..slots.len(), bar, true)?;
-    let sign = slots[place].take_if(|sign| sign.sign == '√')?;
+    let sign = slots[place].take_if(|sign| sign.sign == '√' && sign.is_plain())?;
     // The degree is drawn first, in the crook of the sign.
     let is_degree = |term: &Term| {
         term.is_smaller_than(&whole)

@@ -114,7 +114,7 @@ fn limited(base: Vec<Term>, limit: Vec<Term>) -> Term {
 
 /// Joins each level brace to the terms that it spans.
 pub fn braces(terms: Vec<Term>) -> Vec<Term> {
-    let is_tip = |term: &Term| matches!(term.sign, '⏞' | '⏟');
+    let is_tip = |term: &Term| matches!(term.sign, '⏞' | '⏟') && term.is_plain();
     if !terms.iter().any(is_tip) {
         return terms;
     }

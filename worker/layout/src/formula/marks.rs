@@ -113,7 +113,7 @@ pub fn accents(terms: Vec<Term>) -> Vec<Term> {
 fn mark_of(term: &Term) -> Option<char> {
     let is_also_sign =
         term.sign.is_ascii_alphanumeric() || matches!(term.sign, '.' | '_' | '∼' | '←'..='⇿' | '\u{338}');
-    if is_also_sign { None } else { accent(term.sign) }
+    if is_also_sign || !term.is_plain() { None } else { accent(term.sign) }
 }
 
 /// `glyph` is the accent's own, unless it is a rule.
