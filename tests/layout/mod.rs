@@ -1,5 +1,6 @@
 //! Page layout, on PDF pages that the tests set themselves.
 
+mod cells;
 mod characters;
 mod crowded;
 mod furniture;

@@ -48,8 +48,8 @@ fn a_statistical_table_has_tiers_of_heads_groups_leaders_and_wrapped_stubs() {
     ];
     page.rows(BODY, &lefts, 242.0, 12.0, &body).text(SMALL, 72.0, 328.0, "Source: Tax rolls.");
     let expected = [
-        "Wardv|1410>||1420>",
-        "|Number|Share of total|Number|Share of total",
+        "|1410>||1420>",
+        "Ward|Number|Share of total|Number|Share of total",
         "Inner town",
         "Castle ward|1,204|(12.5)|1,310|(13.0)",
         "Market ward|980|(9.1)|(X)|(X)",

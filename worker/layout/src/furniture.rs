@@ -10,7 +10,7 @@ use super::page::Traits;
 use super::paragraphs::Paragraph;
 use super::prose::Body;
 use super::text::{self, LARGE_TYPE, Line, SMALL_TYPE, Text};
-use super::{NEIGHBOURS, lexicon};
+use super::{NEIGHBOURS, lexicon, table};
 
 /// Furniture lies within this share of the page's height from its top or bottom edge.
 const MARGIN: f32 = 0.16;
@@ -148,7 +148,9 @@ impl Furniture<'_> {
                 && (self.is_running_head(row) || self.has_folio(&rows, *place) || is_isolated && self.is_far_out(row))
         };
         let candidates = (0..rows.len().min(MOST_ROWS)).take_while(is_furniture).count();
-        let is_clear = |place: &usize| clearance(*place) > CLEARANCE || self.counts_on(rows[*place]);
+        let is_in_table = |place: usize| rows.get(place + 1).is_some_and(|next| table::lines_up_with(rows[place], next));
+        let is_clear =
+            |place: &usize| clearance(*place) > CLEARANCE && !is_in_table(*place) || self.counts_on(rows[*place]);
         (0..candidates).rev().find(is_clear).map_or(0, |last| last + 1)
     }
 

@@ -129,6 +129,7 @@ impl Typeset {
             upright.map(|shape| Graphic { bounds: turn.bounds(shape.bounds), ..*shape }).collect();
         shapes.extend(ruling::take_typed_rules(text, &mut lines));
         lines.sort_by(|a, b| a.baseline.total_cmp(&b.baseline));
+        let watermarks = table::take_watermarks(&mut lines, body.size);
         let ruling = Ruling::new(&shapes, &lines, page);
         let (mut pool, mut marks, mut figures) = (Pool::new(lines), figures::marks(&shapes), Vec::new());
         let charts = charts::marks(text, &shapes, &ruling, &pool, body.size);
@@ -142,15 +143,17 @@ impl Typeset {
         });
 
         let (turned, free): (Vec<Line>, Vec<Line>) = pool.into_free().into_iter().partition(|line| line.is_turned);
+        let (turned_marks, level_marks): (Vec<Line>, _) = watermarks.into_iter().partition(|line| line.is_turned);
         let dividers = ruling.level.iter().filter(|rule| rule.length() > DIVIDER_WIDTH * page.width() && !rule.is_edge);
         let pieces = (free.into_iter().map(Piece::Line))
             .chain(tables.into_iter().map(Piece::Table))
             .chain(figures.into_iter().map(Piece::Figure))
             .chain(dividers.map(|rule| Piece::Divider(rule.level_bounds())));
-        let regions = Cutter { text, ruling: &ruling, em: body.size, is_leftwards }.regions(pieces.collect());
+        let mut regions = Cutter { text, ruling: &ruling, em: body.size, is_leftwards }.regions(pieces.collect());
+        regions.extend(level_marks.into_iter().map(|line| Region::Labels(vec![line])));
         let mut blocks = blocks::from_regions(text, regions, is_leftwards);
         blocks::classify(text, &self.page.titles, body, &mut blocks);
-        (blocks, turned.iter().map(|line| line.words.start).collect())
+        (blocks, turned.iter().chain(&turned_marks).map(|line| line.words.start).collect())
     }
 }
 

@@ -90,10 +90,11 @@ impl<'a, 'p> Joiner<'a, 'p> {
                 row_span: cell.row_span as u32,
                 runs: self.join(&cell.lines, false),
             });
-            let content = Content::Row { place, is_header: row == 1, cells: joined.collect() };
+            let content = Content::Row { place, is_header: row as usize <= table.head.rows, cells: joined.collect() };
             let own = Bounds::around(cells.iter().map(|cell| text::bounds_of(&cell.lines)));
             let bounds = Bounds { top: own.top, bottom: own.bottom, ..table.bounds.union(own) };
-            self.placed.push(PlacedBlock { bounds: turn.bounds(bounds), resumes: false, content });
+            let resumes = table.resumes && row as usize <= table.head.rows + 1;
+            self.placed.push(PlacedBlock { bounds: turn.bounds(bounds), resumes, content });
         }
     }
 

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::Table;
-use super::grid::{FEWEST_ROWS, Grid, WELL_ALIGNED};
+use super::grid::{FEWEST_ROWS, Grid, WELL_ALIGNED, is_sentences};
 use crate::geometry::Bounds;
 use crate::lexicon;
 use crate::ruling::Ruling;
@@ -63,7 +63,7 @@ pub fn find(text: &Text, ruling: &Ruling, lines: &mut Vec<Line>) -> Vec<Table> {
 }
 
 fn is_divided(text: &Text, row: &[Line]) -> bool {
-    row.len() > 1 && !text.is_caption_or_source(row)
+    row.len() > 1 && !text.is_caption_or_source(row) && !is_sentences(text, row)
 }
 
 /// The rows within `free` that may be one table with the divided row `start`.
@@ -137,7 +137,7 @@ impl Grid<'_> {
 
     /// Columns in which too many lines wrap are a page's.
     fn is_prose_in_columns(&self) -> bool {
-        let is_headed = self.row(0).iter().all(|line| line.is_bold && !line.is_prose) || self.ruled_above(1) != 0;
+        let is_headed = self.row(0).iter().all(|line| line.is_bold && !line.is_prose) || self.ruled_between(0, 1) != 0;
         let is_pair = self.columns.count() == 2 && !(is_headed && self.is_drawn_in_rows());
         self.share(|line| line.is_prose) >= if is_pair { MOST_PROSE_IN_PAIR } else { MOST_PROSE }
     }

@@ -1,33 +1,41 @@
-//! A grid's cells, with the columns and rows that they span.
+//! A grid's cells, with the columns that they span.
 
-use super::grid::Grid;
-use super::{Cell, Mask, Table, mask, records};
-use crate::ruling::{Rule, SLACK, between};
+use super::columns::Edge;
+use super::grid::{ALIGNMENT, Grid};
+use super::heads::MOST_HEAD_ROWS;
+use super::{Cell, Record, Table, records};
+use crate::geometry::Bounds;
+use crate::ruling::between;
 use crate::text::{self, Line};
 
-/// A heading is centred over its columns to within this share of their width.
+/// A heading is centred in its box to within this share of the width.
 const CENTRED: f32 = 0.12;
-/// In ems. Lines this close in one cell wrap, whatever rules run beside them.
-const WRAP_LEADING: f32 = 1.5;
 /// An upright rule that ends within this share of the table's height belongs to the head.
 const DEEPEST_HEAD: f32 = 0.25;
+/// In ems. The short rule under a heading is no further from its baseline.
+const DEEPEST_STRADDLE: f32 = 1.3;
+/// A line with no more than this share of its width before a ruled edge has only strayed over it.
+const SLIGHT_OVERFLOW: f32 = 0.15;
 
 impl Grid<'_> {
     pub fn into_table(self) -> Table {
-        let starts = records::starts(&self);
-        let firsts: Vec<usize> = (0..starts.len()).filter(|row| starts[*row]).collect();
-        let mut rows: Vec<Vec<Cell>> = Vec::new();
-        let mut rules: Vec<Mask> = Vec::new();
-        for (place, &first) in firsts.iter().enumerate() {
-            let end = firsts.get(place + 1).copied().unwrap_or(starts.len());
-            let mut cells = self.cells(&self.lines[self.rows[first].start..self.rows[end - 1].end]);
-            self.widen(&mut cells);
-            rows.push(cells);
-            rules.push(self.ruled_above(first));
+        let stretches = records::find(&self);
+        let lines = |first: usize, end: usize| &self.lines[self.rows[first].start..self.rows[end - 1].end];
+        let mut rows: Vec<Record> = Vec::with_capacity(stretches.len());
+        for (place, stretch) in stretches.iter().enumerate() {
+            let end = stretches.get(place + 1).map_or(self.rows.len(), |next| next.first);
+            let mut cells = self.cells(lines(stretch.first, end));
+            let below = stretches.get(place + 1).map(|next| self.row(next.last));
+            let below = below.filter(|below| place < MOST_HEAD_ROWS && !self.is_data(&cells) && below.len() > 1);
+            self.widen(&mut cells, below.unwrap_or_default());
+            let bounds = text::bounds_of(lines(stretch.first, stretch.last + 1));
+            rows.push(Record { cells, ruled_above: stretch.ruled_above, bounds });
         }
-        self.lengthen(&mut rows, &rules);
-        rows.retain(|cells| !cells.is_empty());
-        Table { bounds: self.bounds, columns: self.columns.count(), rows }
+        let mut head = self.head(&rows);
+        self.lengthen(&mut rows, head.rows);
+        head.rows = rows[..head.rows].iter().filter(|row| !row.cells.is_empty()).count();
+        let rows = rows.into_iter().map(|row| row.cells).filter(|cells| !cells.is_empty()).collect();
+        Table { bounds: self.bounds, columns: self.columns.count(), head, rows, resumes: false }
     }
 
     /// The lines of one row of the table, in cells.
@@ -46,110 +54,68 @@ impl Grid<'_> {
         cells
     }
 
-    /// Text that overflows an upright rule still belongs to one cell.
+    /// Text that overflows an upright rule still belongs to one cell: the one that it starts flush in, or its middle's.
     fn span(&self, line: &Line) -> (usize, usize) {
         let (first, last) = self.columns.span(line);
-        let own = self.columns.at(line.bounds.center_x());
-        if (first..last).any(|edge| self.is_walled(edge, line)) { (own, own) } else { (first, last) }
+        let overflows = |edge: usize| {
+            let Edge { x, is_ruled } = self.columns.0[edge];
+            let is_slight = is_ruled && last == first + 1 && x - line.bounds.left < SLIGHT_OVERFLOW * line.bounds.width();
+            is_slight || self.is_walled(edge, line.bounds.center_y())
+        };
+        if !(first..last).any(overflows) {
+            return (first, last);
+        }
+        let is_flush = |extent: Bounds| (extent.left - line.bounds.left).abs() < ALIGNMENT * line.size;
+        let own = if self.extents[first].is_some_and(is_flush) { first } else { self.columns.at(line.bounds.center_x()) };
+        (own, own)
     }
 
-    /// Whether a rule runs down the right side of `column` at the height of `line`.
-    fn is_walled(&self, column: usize, line: &Line) -> bool {
-        self.walls(column).iter().any(|rule| (rule.from..rule.to).contains(&line.bounds.center_y()))
-    }
-
-    /// The rules down the right side of `column`.
-    fn walls(&self, column: usize) -> &[Rule] {
-        let edge = self.columns.0[column];
-        if edge.is_ruled { between(&self.ruling.upright, edge.x - 2.0 * SLACK, edge.x + 2.0 * SLACK) } else { &[] }
-    }
-
-    /// A heading spans the empty columns beside it if no rule parts them, or if a short rule under it joins them.
-    fn widen(&self, cells: &mut [Cell]) {
+    /// Lets headings span the empty columns beside them. `below` is the next row, if `cells` may be a tier of the head.
+    fn widen(&self, cells: &mut [Cell], below: &[Line]) {
         for place in 0..cells.len() {
-            let free_from = place.checked_sub(1).map_or(0, |before| cells[before].column + cells[before].column_span);
-            let free_to = cells.get(place + 1).map_or(self.columns.count(), |after| after.column) - 1;
-            let cell = &mut cells[place];
-            let (line, bounds) = (cell.lines[cell.lines.len() - 1], text::bounds_of(&cell.lines));
-            // Where only the head has upright rules, their absence from a row says nothing.
-            let is_open = |edge: usize| {
-                self.columns.0[edge].is_ruled
-                    && !self.is_walled(edge, &line)
-                    && self
-                        .walls(edge)
-                        .iter()
-                        .any(|rule| rule.to > line.baseline.min(self.bounds.top + DEEPEST_HEAD * self.bounds.height()))
-            };
-            let (mut first, mut last) = (cell.column, cell.column + cell.column_span - 1);
-            while first > free_from && is_open(first - 1) {
-                first -= 1;
+            let free_from = place.checked_sub(1).map_or(0, |before| cells[before].last_column() + 1);
+            let free = (free_from, cells.get(place + 1).map_or(self.columns.count(), |after| after.column) - 1);
+            let cell = &cells[place];
+            let own = (cell.column, cell.last_column());
+            if own == free {
+                continue;
             }
-            while last < free_to && is_open(last) {
-                last += 1;
-            }
-            let under = between(&self.ruling.level, line.baseline, line.baseline + line.size).iter();
-            let mut short = under.filter(|rule| rule.reaches(bounds.center_x()));
-            if last + 1 - first == cell.column_span
-                && let Some(rule) = short.next()
-            {
-                let reach = (self.columns.at(rule.from + line.size), self.columns.at(rule.to - line.size));
-                if (free_from.max(1)..=first).contains(&reach.0) && (last..=free_to).contains(&reach.1) {
-                    cell.column = reach.0;
-                    cell.column_span = reach.1 + 1 - reach.0;
-                    continue;
-                }
-            }
-            let (left, right) = self.reach(first, last);
-            let is_centred = (bounds.center_x() - (left + right) / 2.0).abs() < CENTRED * (right - left);
-            if is_centred || first == cell.column && !self.text.is_number(&line) {
-                cell.column = first;
-                cell.column_span = last + 1 - first;
-            }
+            let span = (self.straddled(cell, free, !below.is_empty()))
+                .or_else(|| self.centred_over(cell.last_line(), free, below))
+                .or_else(|| self.boxed(cell, free))
+                .or_else(|| (cells.len() == 1).then(|| self.cut_in(cell.last_line()))?);
+            let (first, last) = span.unwrap_or(own);
+            cells[place].column = first;
+            cells[place].column_span = last + 1 - first;
         }
     }
 
-    /// Where a rule between two rows stops short of a column, that column's cell spans both.
-    fn lengthen(&self, rows: &mut [Vec<Cell>], rules: &[Mask]) {
-        let is_open = |row: usize, columns: Mask| rules[row] != 0 && rules[row] & columns == 0;
-        for column in 0..self.columns.count() {
-            // The row in which the column's open stretch starts, and whether it has a cell yet.
-            let (mut top, mut is_filled) = (0, false);
-            for row in 0..rows.len() {
-                let place = rows[row].iter().position(|cell| cell.column + cell.column_span > column);
-                let place = place.filter(|place| rows[row][*place].column <= column);
-                if !is_open(row, mask(column, column)) || place.is_some_and(|place| rows[row][place].column_span > 1) {
-                    let is_own = place.is_some_and(|place| rows[row][place].column_span == 1);
-                    top = if place.is_some() && !is_own { row + 1 } else { row };
-                    is_filled = is_own;
-                    continue;
-                }
-                let slot = rows[top].partition_point(|cell| cell.column < column);
-                match place {
-                    Some(place) if top < row && !is_filled => {
-                        let cell = rows[row].remove(place);
-                        rows[top].insert(slot, cell);
-                    }
-                    Some(place) if is_filled && self.wraps_onto(&rows[top][slot], &rows[row][place]) => {
-                        let cell = rows[row].remove(place);
-                        rows[top][slot].lines.extend(cell.lines);
-                    }
-                    Some(_) => {
-                        top = row;
-                        is_filled = true;
-                        continue;
-                    }
-                    None if !is_filled => continue,
-                    None => {}
-                }
-                rows[top][slot].row_span = row + 1 - top;
-                is_filled = true;
-            }
-        }
+    /// The columns within `free` that a short rule under `cell` joins.
+    fn straddled(&self, cell: &Cell, free: (usize, usize), is_tier: bool) -> Option<(usize, usize)> {
+        let line = cell.last_line();
+        let depth = if is_tier { DEEPEST_STRADDLE } else { 1.0 };
+        let under = between(&self.ruling.level, line.baseline, line.baseline + depth * line.size);
+        let rule = under.iter().find(|rule| rule.reaches(line.bounds.center_x()))?;
+        let (first, last) = (self.columns.at(rule.from + line.size), self.columns.at(rule.to - line.size));
+        let is_short = first > 0 || is_tier && last + 1 < self.columns.count();
+        let is_open = !(first..last).any(|edge| self.is_walled(edge, line.bounds.center_y()));
+        let fits = (free.0..=cell.column).contains(&first) && (cell.last_column()..=free.1).contains(&last);
+        (is_short && is_open && fits && (is_tier || !self.text.is_number(line))).then_some((first, last))
     }
 
-    fn wraps_onto(&self, upper: &Cell, lower: &Cell) -> bool {
-        let (above, below) = (&upper.lines[upper.lines.len() - 1], &lower.lines[0]);
-        below.baseline - above.baseline < WRAP_LEADING * below.size
-            && !(self.text.is_number(above) && self.text.is_number(below))
+    /// The columns within `free` whose upright rules leave off beside `cell`.
+    fn boxed(&self, cell: &Cell, free: (usize, usize)) -> Option<(usize, usize)> {
+        let (line, bounds) = (cell.last_line(), text::bounds_of(&cell.lines));
+        // Where only the head has upright rules, their absence from a row says nothing.
+        let head_end = line.baseline.min(self.bounds.top + DEEPEST_HEAD * self.bounds.height());
+        let is_open = |edge: &usize| {
+            !self.is_walled(*edge, line.bounds.center_y()) && self.walls(*edge).iter().any(|rule| rule.to > head_end)
+        };
+        let first = cell.column - (free.0..cell.column).rev().take_while(is_open).count();
+        let last = cell.last_column() + (cell.last_column()..free.1).take_while(is_open).count();
+        let (left, right) = self.reach(first, last);
+        let is_centred = (bounds.center_x() - (left + right) / 2.0).abs() < CENTRED * (right - left);
+        let spans = is_centred || first == cell.column && !self.text.is_number(line);
+        (spans && last - first >= cell.column_span).then_some((first, last))
     }
 }

@@ -4,8 +4,10 @@ use std::ops::Range;
 
 use super::{Mask, mask};
 use crate::geometry::Bounds;
+use crate::lexicon;
+use crate::page::Traits;
 use crate::ruling::{Rule, SLACK};
-use crate::text::{Line, Text};
+use crate::text::{Line, Text, Word};
 
 /// Headings that span may cross a gap between columns, but in at most this share of the rows on its emptier side.
 const CROSSING_SHARE: f32 = 0.34;
@@ -14,6 +16,13 @@ const OVERHANG: f32 = 0.4;
 /// Figures show a column of their own in this many rows, if that is over this share of them.
 const FEWEST_VALUES: usize = 4;
 const VALUE_SHARE: f32 = 0.25;
+/// In ems. A narrower gap is a space, and so is one under this many times the line's other spaces.
+const CLOSE_GAP: f32 = 0.36;
+const WIDER_THAN_SPACES: f32 = 1.25;
+const FEWEST_CLOSE_ROWS: usize = 2;
+/// Against a plain space, a bold one and a typewriter's.
+const BOLD_SPACE: f32 = 1.15;
+const MONOSPACED_SPACE: f32 = 2.0;
 /// In points. A narrower stretch is a rounding error.
 const HAIRLINE: f32 = 0.01;
 
@@ -40,11 +49,24 @@ impl Columns {
             }
         }
         let mut edges = ruled.0.clone();
-        for rows in parts.iter().filter(|rows| ruled.0.is_empty() || hides_columns(text, rows, ruled.0.len())) {
-            edges.extend(white_edges(rows).into_iter().map(|x| Edge { x, is_ruled: false }));
+        for rows in &parts {
+            let white = if ruled.0.is_empty() { white_edges(text, rows) } else { edges_in_box(text, rows) };
+            edges.extend(white.into_iter().map(|x| Edge { x, is_ruled: false }));
         }
         edges.sort_by(|a, b| a.x.total_cmp(&b.x));
-        (edges.len() < Mask::BITS as usize).then_some(Self(edges))
+        (edges.len() < Mask::BITS as usize).then(|| Self(edges).without_currency_columns(text, lines))
+    }
+
+    /// Accountants set a currency sign at the far side of its figure's column, where it has no heading of its own.
+    fn without_currency_columns(mut self, text: &Text, lines: &[Line]) -> Self {
+        let (mut signs, mut others): (Mask, Mask) = (0, 0);
+        for line in lines {
+            let is_sign = line.words.len() == 1 && lexicon::is_currency(text.opening(line));
+            *(if is_sign { &mut signs } else { &mut others }) |= 1 << self.at(line.bounds.center_x());
+        }
+        let mut columns = 0..;
+        self.0.retain(|_| columns.next().is_some_and(|column: u32| (signs & !others) >> column & 1 == 0));
+        self
     }
 
     /// An upright rule is an edge if there is text between it and the one before, and after it.
@@ -56,6 +78,21 @@ impl Columns {
         let longest = groups.filter_map(|group| group.iter().max_by(|a, b| a.length().total_cmp(&b.length())));
         let inner = longest.filter(|rule| (1..centers.len()).contains(&before(rule)));
         Self(inner.map(|rule| Edge { x: rule.at, is_ruled: true }).collect())
+    }
+
+    /// The edges that run through a wide gap in several of `lines`.
+    pub fn close_edges(&self, text: &Text, lines: &[Line]) -> Mask {
+        let mut gaps = vec![0; self.0.len()];
+        for line in lines {
+            let is_wide = wide_gaps(text, line);
+            let wide = text.words_of(line).windows(2).filter(|pair| is_wide(&pair[0], &pair[1]));
+            wide.filter_map(|pair| self.edge_between(&pair[0], &pair[1])).for_each(|edge| gaps[edge] += 1);
+        }
+        gaps.iter().enumerate().fold(0, |edges, (edge, gaps)| edges | Mask::from(*gaps >= FEWEST_CLOSE_ROWS) << edge)
+    }
+
+    pub fn edge_between(&self, a: &Word, b: &Word) -> Option<usize> {
+        Some(self.at(a.right)).filter(|edge| *edge < self.at(b.left))
     }
 
     pub fn count(&self) -> usize {
@@ -80,13 +117,32 @@ impl Columns {
     }
 }
 
-/// Where rules part the columns, a stripe of white between two rules parts more only if it runs beside figures.
-fn hides_columns(text: &Text, rows: &[&[Line]], ruled_edges: usize) -> bool {
-    let is_divided = |row: &&&[Line]| row.len() > 1 && (ruled_edges == 1 || text.is_number(&row[row.len() - 1]));
-    let divided = rows.iter().filter(is_divided).count();
+/// Between two rules, a stripe of white parts more columns if it divides half of the rows or runs beside many figures.
+/// So does one that runs clear from between two headings, with figures on both sides.
+fn edges_in_box(text: &Text, rows: &[&[Line]]) -> Vec<f32> {
+    let is_divided = |row: &[Line]| {
+        let is_item = row[0].words.len() == 1 && text.label(&row[0]).is_some();
+        row.len() > 1 && (text.is_number(&row[row.len() - 1]) || !is_item && !row.iter().any(|line| line.is_prose))
+    };
+    let divided = rows.iter().filter(|row| is_divided(row)).count();
     let valued = rows.iter().filter(|row| row.len() > 1 && text.is_number(&row[row.len() - 1])).count();
-    divided >= 2 && divided * 2 > rows.len()
+    if divided >= 2 && divided * 2 >= rows.len()
         || valued >= FEWEST_VALUES && valued as f32 > VALUE_SHARE * rows.len() as f32
+    {
+        return white_edges(text, rows);
+    }
+    let Some(head) = rows.first().filter(|head| is_divided(head) && head.len() < Mask::BITS as usize) else {
+        return Vec::new();
+    };
+    let lines = || rows.iter().copied().flatten();
+    let has_figure =
+        |over: &Line| lines().any(|line| line.bounds.shared_width(over.bounds) > 0.0 && text.is_number(line));
+    let edge = |pair: &[Line]| {
+        let x = (pair[0].bounds.right + pair[1].bounds.left) / 2.0;
+        let is_clear = lines().all(|line| line.bounds.right < x || line.bounds.left > x);
+        (is_clear && pair.iter().all(has_figure)).then_some(x)
+    };
+    head.windows(2).filter_map(edge).collect()
 }
 
 /// How many lines cover a stretch of the table's width.
@@ -100,12 +156,32 @@ struct Stretch {
     lines: i32,
 }
 
-fn white_edges(rows: &[&[Line]]) -> Vec<f32> {
-    let mut ends: Vec<(f32, i32, i32)> = Vec::new();
+/// The test of whether a gap in `line` is too wide for a space, and so may lie between close columns.
+pub fn wide_gaps(text: &Text, line: &Line) -> impl Fn(&Word, &Word) -> bool {
+    let spaces = || text.words_of(line).windows(2).filter(|pair| pair[1].is_spaced).map(|pair| pair[1].left - pair[0].right);
+    let narrowest = if spaces().nth(1).is_some() { spaces().fold(f32::MAX, f32::min) } else { 0.0 };
+    let space = match line.face.traits {
+        _ if line.is_prose => f32::INFINITY,
+        traits if traits.has(Traits::MONOSPACED) => MONOSPACED_SPACE,
+        traits if traits.has(Traits::BOLD) => BOLD_SPACE,
+        _ => 1.0,
+    };
+    let least = (space * CLOSE_GAP * line.size).max(WIDER_THAN_SPACES * narrowest);
+    move |a, b| {
+        let is_label = |word: &str| lexicon::label(word).is_some() && !word.ends_with(char::is_numeric);
+        b.left - a.right > least && !lexicon::is_currency(text.spelling(a)) && !is_label(text.spelling(a))
+    }
+}
+
+fn white_edges(text: &Text, rows: &[&[Line]]) -> Vec<f32> {
+    let (mut ends, mut parts): (Vec<(f32, i32, i32)>, _) = (Vec::new(), Vec::new());
     for row in rows {
         let (cell, weight) = (i32::from(row.len() > 1), row.len().min(Mask::BITS as usize) as i32);
+        for line in *row {
+            text.divide(line, wide_gaps(text, line), &mut parts);
+        }
         ends.extend(
-            row.iter().flat_map(|line| [(line.bounds.left, cell, weight), (line.bounds.right, -cell, -weight)]),
+            parts.drain(..).flat_map(|part| [(part.bounds.left, cell, weight), (part.bounds.right, -cell, -weight)]),
         );
     }
     ends.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));

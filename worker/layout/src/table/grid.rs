@@ -2,17 +2,17 @@
 
 use std::ops::Range;
 
-use super::columns::Columns;
+use super::columns::{Columns, wide_gaps};
 use super::{Mask, authored};
 use crate::geometry::{Bounds, median};
 use crate::lexicon;
-use crate::ruling::{Ruling, between};
+use crate::ruling::{Rule, Ruling, SLACK, between};
 use crate::text::{self, Line, Text, Word};
 
 /// In ems. Where a gap this wide falls on a column's edge, it parts two cells and not two words.
 const CELL_GAP: f32 = 0.42;
 /// In ems. Cells of one column share their left edge, right edge or centre this closely.
-const ALIGNMENT: f32 = 0.6;
+pub const ALIGNMENT: f32 = 0.6;
 /// The share of a table's lines that line up, where rules or the file vouch for it and where nothing does.
 pub const ALIGNED: f32 = 0.6;
 pub const WELL_ALIGNED: f32 = 0.7;
@@ -25,6 +25,8 @@ pub const FRAME: f32 = 5.0;
 /// In ems. The words before and after a rule may reach this far over it.
 const OVERHANG_BEFORE: f32 = 0.25;
 const OVERHANG_AFTER: f32 = 0.1;
+/// In ems. Justification stretches the space after a sentence no wider.
+const WIDEST_SENTENCE_GAP: f32 = 2.0;
 const MOST_RULES_TRIED: usize = 8;
 /// A rule over more than this share of a column's text parts its rows.
 const RULED_SHARE: f32 = 0.6;
@@ -58,24 +60,19 @@ impl<'a> Grid<'a> {
         {
             ruling.upright.retain(|rule| !rule.is_edge || rule.length() > bounds.height() / 2.0);
         }
-        let mut ruled_apart = Vec::with_capacity(lines.len());
-        for line in lines {
-            let is_ruled_apart = |a: &Word, b: &Word| {
-                let rules =
-                    between(&ruling.upright, a.right - OVERHANG_BEFORE * a.size, b.left + OVERHANG_AFTER * a.size);
-                b.is_spaced && rules.iter().take(MOST_RULES_TRIED).any(|rule| rule.reaches(line.bounds.center_y()))
-            };
-            text.divide(line, is_ruled_apart, &mut ruled_apart);
-        }
+        let mut ruled_apart = part_at_rules(text, lines, &ruling.upright);
         let rows = text::rows(&mut ruled_apart);
         let columns = Columns::find(text, &ruled_apart, &rows, &ruling.upright)?;
         if rows.len() < 2 || columns.count() < 2 {
             return None;
         }
+        let close = columns.close_edges(text, &ruled_apart);
         let mut lines = Vec::with_capacity(ruled_apart.len());
         for line in &ruled_apart {
+            let is_wider_than_space = wide_gaps(text, line);
             let is_set_apart = |a: &Word, b: &Word| {
                 let is_wide = b.left - a.right > CELL_GAP * a.size
+                    || is_wider_than_space(a, b) && columns.edge_between(a, b).is_some_and(|edge| close >> edge & 1 == 1)
                     || b.is_spaced && lexicon::is_number(text.spelling(a)) && lexicon::is_number(text.spelling(b));
                 is_wide
                     && columns.at(a.right - a.size) != columns.at(b.left + a.size)
@@ -106,9 +103,19 @@ impl<'a> Grid<'a> {
         (edge(first.checked_sub(1)).unwrap_or(self.bounds.left), edge(Some(last)).unwrap_or(self.bounds.right))
     }
 
-    /// The columns in which a level rule runs between a row and the one above it.
-    pub fn ruled_above(&self, row: usize) -> Mask {
-        let Some(above) = row.checked_sub(1) else { return 0 };
+    /// Whether a rule runs down the right side of `column` at the height `y`.
+    pub fn is_walled(&self, column: usize, y: f32) -> bool {
+        self.walls(column).iter().any(|rule| (rule.from..rule.to).contains(&y))
+    }
+
+    /// The rules down the right side of `column`.
+    pub fn walls(&self, column: usize) -> &[Rule] {
+        let edge = self.columns.0.get(column).filter(|edge| edge.is_ruled);
+        edge.map_or(&[], |edge| between(&self.ruling.upright, edge.x - 2.0 * SLACK, edge.x + 2.0 * SLACK))
+    }
+
+    /// The columns in which a level rule runs between two rows.
+    pub fn ruled_between(&self, above: usize, row: usize) -> Mask {
         let middle = |row: usize| self.row(row)[0].bounds.center_y();
         let mut ruled = 0;
         for rule in between(&self.ruling.level, middle(above), middle(row)) {
@@ -185,4 +192,40 @@ impl<'a> Grid<'a> {
             && pages.windows(2).filter(|pair| pair[0] > pair[1]).count() <= pages.len() / ENTRIES_PER_STEP_BACK
             && self.column(last - 1).filter(|line| is_title(line)).count() * 2 >= pages.len()
     }
+}
+
+/// Divides `lines` at upright rules, before a currency sign that stands off, and where one cell is printed over another.
+fn part_at_rules(text: &Text, lines: &[Line], upright: &[Rule]) -> Vec<Line> {
+    let steps_back = |a: &Word, b: &Word| b.is_spaced && b.left < a.right - a.size && b.size == a.size;
+    let (mut parts, mut printings) = (Vec::with_capacity(lines.len()), Vec::new());
+    for line in lines {
+        let is_apart = |a: &Word, b: &Word| {
+            let rules = between(upright, a.right - OVERHANG_BEFORE * a.size, b.left + OVERHANG_AFTER * a.size);
+            b.is_spaced && rules.iter().take(MOST_RULES_TRIED).any(|rule| rule.reaches(line.bounds.center_y()))
+                || b.left - a.right > CELL_GAP * a.size && text.spelling(b) == "$"
+        };
+        printings.clear();
+        text.divide(line, steps_back, &mut printings);
+        for (place, printing) in printings.iter().enumerate() {
+            let end = printings.get(place + 1).map(|next| next.bounds.left - printing.size);
+            match end.filter(|end| *end > printing.bounds.left) {
+                // A cell that overflows takes no room from the one that it runs into.
+                Some(right) => parts.push(Line { bounds: Bounds { right, ..printing.bounds }, ..*printing }),
+                None => text.divide(printing, is_apart, &mut parts),
+            }
+        }
+    }
+    parts
+}
+
+/// Whether `row` is a line of running text that has fallen into pieces at the wide spaces after its sentences.
+pub fn is_sentences(text: &Text, row: &[Line]) -> bool {
+    let is_close = |pair: &[Line]| pair[1].bounds.left - pair[0].bounds.right < WIDEST_SENTENCE_GAP * pair[0].size;
+    let ends_sentence = |line: &Line| {
+        let ending = text.ending(line);
+        line.words.len() > 2 && ending.ends_with(['.', '?', '!']) && ending.starts_with(char::is_lowercase)
+    };
+    row[..row.len() - 1].iter().any(ends_sentence)
+        && row.windows(2).all(is_close)
+        && !row.iter().any(|line| text.is_number(line))
 }

@@ -5,17 +5,30 @@ pub mod authored;
 mod cells;
 mod columns;
 mod grid;
+mod heads;
+mod outlines;
+mod reach;
 mod records;
+mod resumed;
 pub mod ruled;
+mod spans;
+mod watermarks;
 
+use self::heads::Head;
+pub use self::heads::lines_up_with;
+pub use self::resumed::says_continued;
+pub use self::watermarks::take_watermarks;
 use super::geometry::Bounds;
 use super::text::Line;
 
 pub struct Table {
     pub bounds: Bounds,
     pub columns: usize,
+    pub head: Head,
     /// Each with its cells that hold text, from left to right.
     pub rows: Vec<Vec<Cell>>,
+    /// It goes on from the page before. Any head that it has is a repetition.
+    pub resumes: bool,
 }
 
 pub struct Cell {
@@ -27,8 +40,29 @@ pub struct Cell {
     pub lines: Vec<Line>,
 }
 
+impl Cell {
+    fn last_column(&self) -> usize {
+        self.column + self.column_span - 1
+    }
+
+    fn last_line(&self) -> &Line {
+        &self.lines[self.lines.len() - 1]
+    }
+}
+
+/// A row of a table that is being made.
+struct Record {
+    cells: Vec<Cell>,
+    /// The columns in which a rule runs above it.
+    ruled_above: Mask,
+    /// Without the lines that stand between it and the next.
+    bounds: Bounds,
+}
+
 /// A set of columns, one bit each.
 type Mask = u128;
+/// The first column, which names the rows.
+const STUB: Mask = 1;
 
 /// The set of the columns `first` to `last`.
 fn mask(first: usize, last: usize) -> Mask {

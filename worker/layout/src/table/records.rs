@@ -1,7 +1,7 @@
 //! Which rows of text start a row of the table, and which only carry on the cells above.
 
-use super::Mask;
-use super::grid::Grid;
+use super::grid::{FEWEST_ROWS, Grid};
+use super::{Mask, STUB};
 use crate::lexicon;
 use crate::text::{Line, share_of};
 
@@ -13,9 +13,13 @@ const WIDEST_LEADING: f32 = 1.75;
 const SPACED: f32 = 1.18;
 /// A head wraps over no more lines than this.
 const TALLEST_HEAD: usize = 6;
-const STUB: Mask = 1;
+/// Rows less than this many times the usual pitch apart have no room for another between them.
+const ADJACENT: f32 = 1.6;
+/// No more rows of text than this stand beside the gap between two others.
+const MOST_BESIDE: usize = 4;
 /// A table spaces its records if more than this share of them have space above.
 const SPACED_SHARE: f32 = 2.0 / 3.0;
+const REGULAR_SHARE: f32 = 0.6;
 /// Rules that make no more bands than this may only frame the head, the body and the totals.
 const MOST_FRAMING_BANDS: usize = 4;
 const FEWEST_LISTED_VALUES: usize = 4;
@@ -23,10 +27,14 @@ const LEAST_INDENT_POINTS: f32 = 1.0;
 
 /// What matters about a row of text.
 struct Row {
+    /// Among the grid's rows.
+    place: usize,
     filled: Mask,
     numbers: Mask,
     /// Columns whose text starts in mid-sentence.
     running_on: Mask,
+    /// Columns whose text starts with a small letter.
+    small: Mask,
     /// Columns under a line that covers several.
     spanned: Mask,
     ruled_above: Mask,
@@ -35,39 +43,65 @@ struct Row {
     stub: Option<Line>,
     /// When the last of it was drawn.
     latest: u32,
+    /// It and the row above are the lines of a few cells, with more cells beside them at half height.
+    is_flanked: bool,
+    /// The row above has a heading over several of its cells.
+    is_under_tier: bool,
+    /// Its cells were drawn after all those above, and are not where those wrap.
+    is_fresh: bool,
+    /// It was begun before the row above was finished, as the lines of one cell are.
+    is_begun_early: bool,
 }
 
 impl Row {
-    fn new(grid: &Grid, place: usize) -> Self {
+    fn new(grid: &Grid, place: usize, above: Option<&Self>) -> Self {
         let lines = grid.row(place);
-        let above = place.checked_sub(1).map(|above| grid.row(above)[0]);
+        let upper = above.map_or(&[][..], |above| grid.row(above.place));
         let mut row = Self {
+            place,
             filled: 0,
             numbers: 0,
             running_on: 0,
+            small: 0,
             spanned: 0,
-            ruled_above: grid.ruled_above(place),
-            pitch: above
+            ruled_above: above.map_or(0, |above| grid.ruled_between(above.place, place)),
+            pitch: (upper.first())
                 .map_or(f32::INFINITY, |above| (lines[0].baseline - above.baseline) / lines[0].size.max(above.size)),
             stub: Some(lines[0]).filter(|line| grid.columns.span(line).0 == 0),
             latest: lines.iter().map(|line| line.order).max().unwrap_or(0),
+            is_flanked: false,
+            is_under_tier: false,
+            is_fresh: false,
+            is_begun_early: false,
         };
+        let upper = &upper[..upper.len().min(Mask::BITS as usize)];
+        let (mut is_broken_off, mut is_counted) = (false, false);
         for line in lines {
             let (columns, opening) = (grid.columns.mask(line), grid.text.opening(line));
             let fresh = columns & !row.filled;
             row.numbers |= if grid.text.is_number(line) { fresh } else { 0 };
-            let is_hung = || {
-                place.checked_sub(1).is_some_and(|above| {
-                    grid.row(above).iter().take(Mask::BITS as usize).any(|upper| {
-                        upper.bounds.shared_width(line.bounds) > 0.0 && lexicon::hangs(grid.text.ending(upper))
-                    })
-                })
-            };
+            let over = upper.iter().find(|upper| upper.bounds.shared_width(line.bounds) > 0.0);
+            let is_hung = over.is_some_and(|upper| lexicon::hangs(grid.text.ending(upper)));
             let runs_on =
-                lexicon::runs_on(opening) || opening.starts_with(['(', '&']) || row.numbers & fresh == 0 && is_hung();
+                lexicon::runs_on(opening) || opening.starts_with(['(', '&']) || row.numbers & fresh == 0 && is_hung;
+            let runs_on = runs_on && (over.is_some() || above.is_none_or(|above| above.filled & columns != 0));
+            row.small |= if lexicon::runs_on(opening) { fresh } else { 0 };
+            row.is_begun_early |= over.is_some() && above.is_some_and(|above| line.order < above.latest);
+            is_counted |= over.is_some_and(|upper| [grid.text.opening(upper), opening].into_iter().all(lexicon::is_number));
+            is_broken_off |= over.is_some_and(|upper| has_room(grid, upper, line));
             row.running_on |= if runs_on { fresh } else { 0 };
             row.spanned |= if columns.count_ones() > 1 { columns } else { 0 };
             row.filled |= columns;
+        }
+        if let Some(above) = above {
+            let (shared, beside) = (above.filled & row.filled, filled(grid, above.place + 1..place));
+            let clashes = above.numbers & row.numbers & !row.running_on != 0;
+            row.is_flanked = beside.count_ones() + u32::from(!clashes) > shared.count_ones() && beside != 0;
+            row.is_under_tier = heads_several(above, &row) || place <= TALLEST_HEAD && grid.is_tier(upper, lines);
+            row.is_fresh = shared.count_ones() > 1
+                && (is_broken_off || clashes || row.running_on == 0 || is_counted)
+                && !row.is_begun_early
+                && !lines.iter().any(|line| line.is_prose);
         }
         row
     }
@@ -75,11 +109,6 @@ impl Row {
     /// Whether its stub was drawn between the stub above and that row's other cells, as one cell's lines are.
     fn is_drawn_within(&self, above: &Self) -> bool {
         self.stub.zip(above.stub).is_some_and(|(own, upper)| upper.order < own.order && own.order < above.latest)
-    }
-
-    /// Whether `above` and `below` are two lines of the same cells, with this row beside them at half height.
-    fn is_centred_between(&self, above: &Self, below: &Self) -> bool {
-        above.filled == below.filled && above.filled & self.filled == 0 && self.pitch.max(below.pitch) < 1.0
     }
 
     /// It has a stub and other cells, and none of them goes on from above.
@@ -96,16 +125,74 @@ impl Row {
 struct Record {
     filled: Mask,
     numbers: Mask,
+    is_flanked: bool,
 }
 
-/// Says for each row of text whether it starts a row of the table.
-pub fn starts(grid: &Grid) -> Vec<bool> {
-    if let Some(tops) = &grid.row_tops {
-        let record = |row: usize| tops.partition_point(|top| *top < grid.row(row)[0].bounds.center_y()).max(1);
-        return (0..grid.rows.len()).map(|row| row == 0 || record(row) > record(row - 1)).collect();
+/// The rows of text that make a row of the table.
+pub struct Stretch {
+    pub first: usize,
+    /// Any rows of text between this and the next stretch are cells that stand beside both.
+    pub last: usize,
+    pub ruled_above: Mask,
+}
+
+pub fn find(grid: &Grid) -> Vec<Stretch> {
+    let mut rows: Vec<Row> = Vec::with_capacity(grid.rows.len());
+    for place in if grid.row_tops.is_some() { (0..grid.rows.len()).collect() } else { main_rows(grid) } {
+        rows.push(Row::new(grid, place, rows.last()));
     }
-    let mut rows: Vec<Row> = (0..grid.rows.len()).map(|place| Row::new(grid, place)).collect();
-    if has_small_stubs(&rows) {
+    let starts = match &grid.row_tops {
+        Some(tops) => {
+            let record = |row: usize| tops.partition_point(|top| *top < grid.row(row)[0].bounds.center_y()).max(1);
+            (0..rows.len()).map(|row| row == 0 || record(row) > record(row - 1)).collect()
+        }
+        None => starts(grid, &mut rows),
+    };
+    let mut stretches: Vec<Stretch> = Vec::new();
+    for (row, is_start) in rows.iter().zip(starts) {
+        let taken = stretches.iter().nth_back(1).map_or(usize::MAX, |before| before.last);
+        match stretches.last_mut() {
+            Some(stretch) if !is_start => {
+                // A cell that goes on here may have started just above the stretch.
+                let above = stretch.first.saturating_sub(1);
+                if above > taken && filled(grid, above..stretch.first) & row.filled != 0 {
+                    stretch.first = above;
+                }
+                stretch.last = row.place;
+            }
+            _ => stretches.push(Stretch { first: row.place, last: row.place, ruled_above: row.ruled_above }),
+        }
+    }
+    stretches
+}
+
+fn filled(grid: &Grid, rows: std::ops::Range<usize>) -> Mask {
+    rows.flat_map(|row| grid.row(row)).fold(0, |columns, line| columns | grid.columns.mask(line))
+}
+
+/// All rows of text but those that stand beside the gap between two adjacent ones, in columns that both leave empty
+/// and that no rule crosses there.
+fn main_rows(grid: &Grid) -> Vec<usize> {
+    let masks: Vec<Mask> = (0..grid.rows.len()).map(|row| filled(grid, row..row + 1)).collect();
+    let under = |row: usize| (row + 1..masks.len()).take(MOST_BESIDE + 1).find(|next| masks[*next] & masks[row] != 0);
+    let pitch = |upper: usize, lower: usize| grid.row(lower)[0].baseline - grid.row(upper)[0].baseline;
+    let mut pitches: Vec<f32> = (0..masks.len()).filter_map(|row| Some(pitch(row, under(row)?))).collect();
+    pitches.sort_unstable_by(f32::total_cmp);
+    let usual = pitches.get(pitches.len() / 3).copied().unwrap_or(0.0);
+    let next = |row: &usize| {
+        let is_adjacent = |next: &usize| {
+            let beside = masks[row + 1..*next].iter().fold(0, |all, mask| all | mask);
+            beside == 0
+                || pitch(*row, *next) < ADJACENT * usual && beside & (masks[*next] | grid.ruled_between(*row, *next)) == 0
+        };
+        Some(under(*row).filter(is_adjacent).unwrap_or(row + 1)).filter(|next| *next < masks.len())
+    };
+    std::iter::successors(Some(0), next).collect()
+}
+
+/// Says for each of `rows` whether it starts a row of the table.
+fn starts(grid: &Grid, rows: &mut [Row]) -> Vec<bool> {
+    if has_small_stubs(rows) {
         rows.iter_mut().filter(|row| row.stub.is_some() && row.filled != STUB).for_each(|row| row.running_on = 0);
     }
     let bands: Vec<&[Row]> = rows.chunk_by(|_, below| below.ruled_above == 0).collect();
@@ -120,26 +207,35 @@ pub fn starts(grid: &Grid) -> Vec<bool> {
     let is_drawn_by_cell = within > 0
         && rows.windows(2).filter(|pair| pair[1].stub.is_some_and(|stub| stub.order > pair[0].latest)).count() >= 2;
     let (mut starts, mut records) = (Vec::with_capacity(rows.len()), 0);
+    let mut is_head = bands.len() > 1;
     for band in &bands {
-        let is_head = bands.len() > 1
+        let is_regular = is_regular(band);
+        // The head ends at a rule through the stub, once every column has a heading of its own or rows follow.
+        let headed = rows[..starts.len().min(TALLEST_HEAD)].iter().fold(0, |all, row| all | row.filled & !row.spanned);
+        let is_headed = (headed | STUB).count_ones() as usize == grid.columns.count();
+        // Groups of rows may follow each other with no head above them.
+        let is_group = is_regular && (band.len() > FEWEST_ROWS || bands.get(1).is_some_and(|next| is_like(band, next)));
+        is_head = is_head
+            && !is_group
+            && !(band[0].ruled_above & STUB != 0 && (is_headed || is_regular))
             && starts.len() + band.len() <= TALLEST_HEAD.min(rows.len() / 2 + 1)
             && !rows[..starts.len() + band.len()].iter().any(|row| {
                 row.numbers > STUB && row.filled & STUB != 0 && row.pitch.is_finite() && !is_head_like(row, band)
             });
-        let is_open = !is_head && holds_records(band, bands.len(), rows.len());
+        let is_open = !is_head && (is_regular || holds_records(band, bands.len(), rows.len()));
         let mut record = Record::default();
         for (place, row) in band.iter().enumerate() {
             let is_start = match place.checked_sub(1).map(|above| &band[above]) {
                 None => true,
+                Some(_) if row.is_flanked && !row.is_under_tier => false,
+                Some(_) if record.is_flanked && band.get(place + 1).is_some_and(|next| next.is_flanked) => !is_head,
                 Some(above) if is_open => {
                     let is_first = records == 1;
                     let spacing = Spacing { is_spaced: is_spaced(row), spaces_records, is_drawn_by_cell };
-                    starts_record(grid, &record, above, row, spacing, is_first)
+                    is_regular && row.is_fresh && !(is_first && bands.len() == 1 && row.running_on != 0)
+                        || starts_record(grid, &record, above, row, spacing, is_first)
                 }
-                // Heads of one line may be centred beside a head of two.
-                Some(above) if above.spanned == 0 && row.filled & !record.filled == 0 => false,
-                Some(above) if band.get(place + 1).is_some_and(|below| row.is_centred_between(above, below)) => false,
-                Some(above) => is_head && heads_several(above, row),
+                Some(_) => is_head && row.is_under_tier,
             };
             if is_start {
                 record = Record::default();
@@ -147,6 +243,7 @@ pub fn starts(grid: &Grid) -> Vec<bool> {
             }
             record.filled |= row.filled;
             record.numbers |= row.numbers;
+            record.is_flanked |= row.is_flanked;
             starts.push(is_start);
         }
     }
@@ -157,7 +254,7 @@ pub fn starts(grid: &Grid) -> Vec<bool> {
 fn has_small_stubs(rows: &[Row]) -> bool {
     let first = rows.iter().position(|row| row.ruled_above & STUB != 0).unwrap_or(1);
     let stubs = || rows[first..].iter().filter(|row| row.stub.is_some());
-    stubs().all(|row| row.running_on & STUB != 0 || row.numbers & STUB != 0)
+    stubs().all(|row| (row.running_on | row.small) & STUB != 0 || row.numbers & STUB != 0)
         && share_of(stubs(), |row| row.stub.is_some_and(|stub| stub.words.len() == 1)) > 0.5
 }
 
@@ -171,6 +268,21 @@ fn heads_several(above: &Row, row: &Row) -> bool {
     // A heading over several columns may be too short to cross an edge, but then has no line of its own under it.
     let is_offset = above.filled > STUB && row.filled > STUB && above.filled & row.filled & !STUB == 0;
     row.pitch > STAGGER && (above.spanned & row.filled & !row.spanned != 0 || is_offset && above.numbers == 0)
+}
+
+fn is_like(band: &[Row], other: &[Row]) -> bool {
+    let columns = |row: &Row| (row.filled, row.numbers);
+    !std::ptr::eq(band, other) && band.iter().map(columns).eq(other.iter().map(columns))
+}
+
+/// Whether most lines of a `band` are rows of their own. Two alone must fill the same columns.
+fn is_regular(band: &[Row]) -> bool {
+    match band {
+        [upper, lower] => {
+            lower.is_fresh && upper.filled == lower.filled && (upper.numbers & lower.numbers != 0 || lower.running_on == 0)
+        }
+        _ => share_of(&band[1..], |row| row.is_fresh) > REGULAR_SHARE,
+    }
 }
 
 /// Between two rules lies one row, unless figures stand one under another or the rules only frame the body.
@@ -208,13 +320,13 @@ fn starts_record(grid: &Grid, record: &Record, above: &Row, row: &Row, spacing: 
     if row.pitch < STAGGER {
         return false;
     }
-    if row.pitch > WIDEST_LEADING || spacing.is_spaced && shared != 0 || heads_several(above, row) {
+    if row.pitch > WIDEST_LEADING || spacing.is_spaced && shared != 0 || row.is_under_tier {
         return true;
     }
     let Some(stub) = row.stub else {
         // Without a stub, only a full set of fresh values is a new row: one more under the same stub.
         let is_full = row.filled | STUB == record.filled | STUB && row.filled.count_ones() > 1;
-        return !is_first && is_full && row.running_on == 0 && !spacing.spaces_records;
+        return !is_first && is_full && row.running_on == 0 && !row.is_begun_early && !spacing.spaces_records;
     };
     if record.filled & STUB == 0 {
         // A head's cells may end on one line and start on several.
@@ -232,6 +344,12 @@ fn starts_record(grid: &Grid, record: &Record, above: &Row, row: &Row, spacing: 
     } else {
         !(row.numbers & !STUB == 0 && (spacing.spaces_records || runs_on && row.running_on != STUB))
     }
+}
+
+/// Whether the first word of `lower` would have fitted on the line `upper`, anywhere in their column.
+fn has_room(grid: &Grid, upper: &Line, lower: &Line) -> bool {
+    let (word, column) = (grid.text.first_word(lower), grid.extents[grid.columns.span(upper).0]);
+    column.is_some_and(|column| column.width() - upper.bounds.width() > word.right - word.left + word.size / 2.0)
 }
 
 /// Whether the first word of `lower` had no room at the end of `upper`.

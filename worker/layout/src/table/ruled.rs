@@ -1,15 +1,17 @@
 //! Tables that rules or shading mark out: a lattice of crossing rules, or a stack of level rules of one width.
 
-use super::grid::{ALIGNED, FEWEST_ROWS, FRAME, Grid, WELL_ALIGNED, WIDEST_BLANK};
-use super::{Cell, Table};
+use std::cell::LazyCell;
+
+use super::grid::{ALIGNED, FEWEST_ROWS, FRAME, Grid, WELL_ALIGNED, WIDEST_BLANK, is_sentences};
+use super::heads::{Head, MOST_HEAD_ROWS};
+use super::outlines::{SMALLEST, lattices, stacks};
+use super::{Cell, Table, reach};
 use crate::figures::Mark;
 use crate::geometry::{Bounds, same_size};
 use crate::pool::Pool;
 use crate::ruling::{Rule, Ruling, SLACK, between};
 use crate::text::{self, Line, Text};
 
-/// In points. No table is narrower or lower.
-const SMALLEST: (f32, f32) = (50.0, 12.0);
 /// In a table most strips between rules hold text. In a chart each bar's end makes another empty strip.
 const FILLED_STRIPS: f32 = 0.5;
 /// In points. A drawing this large each way is no icon in a cell.
@@ -18,16 +20,16 @@ const LARGEST_ICON: f32 = 30.0;
 const TALLEST_PROSE_ROW: usize = 14;
 /// A box with more lines than this is a panel of text.
 const TALLEST_LONE_CELL: usize = 4;
-/// In ems. A row outside the rules belongs to the table if it is this close and keeps to its columns.
-const ROW_GAP: f32 = 1.4;
-/// In ems. Rules this close above and below a line make it a row.
-const TIGHT_ROW: f32 = 2.4;
+/// In ems. A row stands no further than this from the rules above and below it.
+const PADDING: f32 = 1.2;
 /// In ems. A line alone in its row and this far under a rule starts something new.
 const CLEAR_OF_RULE: f32 = 1.5;
-/// A stub takes no more than this share of a table's width.
-const WIDEST_STUB: f32 = 0.3;
-/// In points. A table's rules end this close to each other.
-const FLUSH: f32 = 3.0 * SLACK;
+/// In ems. So does any row this far under it, unless it is alone and centred between its rules.
+const FAR_FROM_RULE: f32 = 2.2;
+/// A sentence has at least this many words.
+const SHORTEST_SENTENCE: u32 = 3;
+/// In ems, the least white between a paragraph and the table under it.
+const PARAGRAPH_SKIP: f32 = 0.45;
 /// In points. A lower strip is the inside of a double rule, and a higher one than the second is no single row.
 const DOUBLE_RULE: f32 = 4.0 * SLACK;
 const TALLEST_ROW: f32 = 2.5 * SMALLEST.1;
@@ -44,11 +46,8 @@ const WIDE_LINE: f32 = 0.6;
 const FULL_LINE: f32 = 0.85;
 /// A table has at least this many divided rows for each wide line.
 const ROWS_PER_WIDE_LINE: usize = 3;
-/// In ems, the height that each line of a cell takes, and the most white between two.
+/// In ems, the height that each line of a cell takes.
 const CELL_LEADING: f32 = 1.3;
-const WRAP_GAP: f32 = 0.4;
-/// The size of a table's type varies by no more than this share.
-const SIZE_DRIFT: f32 = 0.15;
 /// Text fills more than this share of the height of a box drawn for it.
 const BOXED_TEXT: f32 = 0.3;
 /// In a page's columns, more than this share of the lines wrap, and rules make no more strips than this.
@@ -70,73 +69,41 @@ pub fn find(text: &Text, ruling: &Ruling, pool: &mut Pool, marks: &mut Vec<Mark>
     let is_large = |bounds: &Bounds| bounds.width() > LARGEST_ICON && bounds.height() > LARGEST_ICON / 2.0;
     let drawings = marks.iter().map(|mark| mark.bounds).filter(is_large).take(MOST_DRAWINGS).collect();
     let mut finder = Finder { text, ruling, drawings, pool, tables: Vec::new() };
-    for (area, rules) in lattices(ruling) {
+    let (lattices, stacks) = (lattices(ruling), stacks(ruling));
+    // Upright rules may stop short of the level ones, so a lattice with open sides may be only a part of a stack's table.
+    let is_open = |area: Bounds| {
+        let sides = between(&ruling.upright, area.left - SLACK, area.left + FRAME);
+        !sides.iter().any(|side| !side.is_edge && side.reaches(area.center_y()))
+    };
+    let stacked = LazyCell::new(|| stacks.iter().flat_map(|stack| finder.stacked(stack)).collect::<Vec<_>>());
+    let is_within = |area: Bounds, whole: Bounds| {
+        whole.grown(FRAME).encloses(area) && whole.height() > area.height() + SMALLEST.1 / 2.0
+    };
+    let (parts, wholes): (Vec<_>, Vec<_>) = (lattices.into_iter())
+        .partition(|(area, _)| is_open(*area) && stacked.iter().any(|(whole, _)| is_within(*area, *whole)));
+    let mut try_lattice = |finder: &mut Finder, (area, rules): (Bounds, u32)| {
         if finder.lattice(area).is_none() {
             marks.push(Mark { bounds: area, weight: rules.div_ceil(RULES_IN_BOX) });
         }
+    };
+    wholes.into_iter().for_each(|lattice| try_lattice(&mut finder, lattice));
+    for stack in &stacks {
+        finder.stacked(stack).into_iter().for_each(|(area, strips)| finder.stack(area, strips));
     }
-    for stack in stacks(ruling) {
-        finder.stack(&stack);
+    for lattice in parts {
+        if !finder.tables.iter().any(|table| table.bounds.holds_center_of(lattice.0)) {
+            try_lattice(&mut finder, lattice);
+        }
     }
     finder.tables
-}
-
-/// The bounds of each group of rules that meet, and their number. The smallest come first.
-fn lattices(ruling: &Ruling) -> Vec<(Bounds, u32)> {
-    let Ruling { level, upright } = ruling;
-    let mut group: Vec<usize> = (0..level.len() + upright.len()).collect();
-    let root = |group: &mut [usize], mut place: usize| {
-        while group[place] != place {
-            group[place] = group[group[place]];
-            place = group[place];
-        }
-        place
-    };
-    for (place, rule) in level.iter().enumerate() {
-        let start = upright.partition_point(|other| other.at < rule.from - SLACK);
-        for (offset, other) in upright[start..].iter().take_while(|other| rule.reaches(other.at)).enumerate() {
-            if other.reaches(rule.at) {
-                let joined = root(&mut group, level.len() + start + offset);
-                group[joined] = root(&mut group, place);
-            }
-        }
-    }
-    let upright_bounds = |rule: &Rule| Bounds { left: rule.at, top: rule.from, right: rule.at, bottom: rule.to };
-    let mut found: Vec<Option<(Bounds, u32)>> = vec![None; group.len()];
-    for (place, bounds) in level.iter().map(Rule::level_bounds).chain(upright.iter().map(upright_bounds)).enumerate() {
-        let lattice = found[root(&mut group, place)].get_or_insert((bounds, 0));
-        *lattice = (lattice.0.union(bounds), lattice.1 + 1);
-    }
-    let is_large = |(area, _): &(Bounds, u32)| area.width() > SMALLEST.0 && area.height() > SMALLEST.1;
-    let mut found: Vec<_> = found.into_iter().flatten().filter(is_large).collect();
-    found.sort_by(|a, b| a.0.area().total_cmp(&b.0.area()));
-    found
-}
-
-/// Level rules that share both ends, from the top down. The widest stacks come first.
-///
-/// A rule may leave out the stub or follow its indent, and then counts as long as the others.
-fn stacks(ruling: &Ruling) -> Vec<Vec<Rule>> {
-    let mut stacks: Vec<Vec<Rule>> = Vec::new();
-    let mut rules: Vec<Rule> = ruling.level.iter().filter(|rule| rule.length() > SMALLEST.0).copied().collect();
-    rules.sort_by(|a, b| b.length().total_cmp(&a.length()));
-    for rule in rules {
-        let is_alike = |widest: &Rule| {
-            (widest.to - rule.to).abs() < FLUSH && rule.length() > (1.0 - WIDEST_STUB) * widest.length()
-        };
-        match stacks.iter_mut().find(|stack| is_alike(&stack[0])) {
-            Some(stack) => stack.push(Rule { from: stack[0].from, ..rule }),
-            None => stacks.push(vec![rule]),
-        }
-    }
-    stacks.iter_mut().for_each(|stack| stack.sort_by(|a, b| a.at.total_cmp(&b.at)));
-    stacks
 }
 
 /// What lies between two neighbouring rules of a stack.
 #[derive(Clone, Copy, PartialEq)]
 enum Strip {
     Cells,
+    /// Cells, and then the white that follows a table with no rule at its foot.
+    Last,
     /// One cell, or nothing.
     Plain,
     /// It cannot be part of a table.
@@ -194,8 +161,8 @@ impl Finder<'_> {
             })
             && !self.text.starts_caption(cells[0]);
         let row = |lines: &&[Line]| vec![Cell { column: 0, column_span: 1, row_span: 1, lines: lines.to_vec() }];
-        (is_table && !self.pool.claim(frame, |_| true).is_empty())
-            .then(|| self.tables.push(Table { bounds: frame, columns: 1, rows: cells.iter().map(row).collect() }))
+        let table = Table { bounds: frame, columns: 1, head: Head::PRESUMED, rows: cells.iter().map(row).collect(), resumes: false };
+        (is_table && !self.pool.claim(frame, |_| true).is_empty()).then(|| self.tables.push(table))
     }
 
     /// Whether `area`, at one end of `table`, holds its title or notes and none of its cells.
@@ -210,37 +177,44 @@ impl Finder<'_> {
         })
     }
 
-    fn stack(&mut self, rules: &[Rule]) {
+    /// The areas among a stack of `rules` that may be tables, each with its number of strips.
+    fn stacked(&self, rules: &[Rule]) -> Vec<(Bounds, usize)> {
+        let mut found = Vec::new();
         let strip = |pair: &[Rule]| Bounds { bottom: pair[1].at, ..pair[0].level_bounds() };
         let strips: Vec<(Bounds, Strip)> = rules.windows(2).map(strip).map(|area| (area, self.strip(area))).collect();
-        for run in strips.split(|(_, kind)| *kind == Strip::Foreign) {
-            let Some(first) = run.iter().position(|(_, kind)| *kind == Strip::Cells) else { continue };
+        let runs = strips.split(|(_, kind)| *kind == Strip::Foreign);
+        for run in runs.flat_map(|run| run.split_inclusive(|(_, kind)| *kind == Strip::Last)) {
+            let Some(first) = run.iter().position(|(_, kind)| *kind != Strip::Plain) else { continue };
             let is_spanning_head = |(area, _): &&(Bounds, Strip)| {
                 let lines = self.pool.inside(*area);
+                let own = text::bounds_of(&lines);
+                let fills_strip = |line: &Line| {
+                    (own.top - area.top).max(area.bottom - own.bottom) < PADDING * line.size && !line.is_prose
+                };
                 lines.iter().all(|line| line.bounds.center_x() > area.center_x() + line.size)
-                    || matches!(lines[..], [title] if title.is_bold && area.height() < TIGHT_ROW * title.size)
+                    || lines.len() <= MOST_HEAD_ROWS && lines.iter().all(fills_strip)
             };
             let first = first - run[..first].iter().rev().take_while(is_spanning_head).count();
-            let is_row = |(area, kind): &(Bounds, Strip)| *kind == Strip::Cells || area.height() < TALLEST_ROW;
+            let is_row = |(area, kind): &(Bounds, Strip)| *kind != Strip::Plain || area.height() < TALLEST_ROW;
             let end = run.iter().rposition(is_row).map_or(0, |last| last + 1);
             let area = Bounds::around(run[first..end].iter().map(|(area, _)| *area));
             let is_empty = |area: Bounds| area.height() > DOUBLE_RULE && self.pool.touching(area).next().is_none();
-            if text::share_of(&run[first..end], |(area, _)| is_empty(*area)) > MOST_EMPTY_SHARE {
-                continue;
+            if text::share_of(&run[first..end], |(area, _)| is_empty(*area)) <= MOST_EMPTY_SHARE {
+                found.push((area, end - first));
             }
-            let Some(grid) = Grid::new(self.text, &self.pool.inside(area), self.ruling, area) else { continue };
-            let has_rows = grid.divided_rows() >= 2 || grid.divided_rows() == 1 && end - first >= FEWEST_ROWS;
-            let has_cells =
-                || has_rows && grid.aligned_share() > ALIGNED && !is_running_text(&grid) && !grid.is_contents();
-            // Two rules may frame anything, so what lies between them must show by itself that it is a table.
-            let is_table = if end - first == 1 {
-                grid.is_blank_form() || has_cells() && grid.is_plain_table()
-            } else {
-                has_cells()
-            };
-            if is_table {
-                self.accept(grid);
-            }
+        }
+        found
+    }
+
+    fn stack(&mut self, area: Bounds, strips: usize) {
+        let Some(grid) = Grid::new(self.text, &self.pool.inside(area), self.ruling, area) else { return };
+        let has_rows = grid.divided_rows() >= 2 || grid.divided_rows() == 1 && strips >= FEWEST_ROWS;
+        let has_cells = || has_rows && grid.aligned_share() > ALIGNED && !is_running_text(&grid) && !grid.is_contents();
+        // Two rules may frame anything, so what lies between them must show by itself that it is a table.
+        let is_table =
+            if strips == 1 { grid.is_blank_form() || has_cells() && grid.is_plain_table() } else { has_cells() };
+        if is_table && !reach::leaves_out_stubs(&grid, self.pool) {
+            self.accept(grid);
         }
     }
 
@@ -255,16 +229,28 @@ impl Finder<'_> {
             Strip::Foreign
         } else if divided == 0 {
             Strip::Plain
+        } else if divided >= FEWEST_ROWS && area.bottom - lines[lines.len() - 1].baseline > FAR_FROM_RULE * lines[0].size {
+            Strip::Last
         } else {
             Strip::Cells
         }
     }
 
-    /// Captions, sources, other tables and lines that reach past the rules lie between tables, and not in one.
+    /// Captions, sources, sentences, other tables and lines that reach past the rules lie between tables, and not in one.
     fn holds_other_matter(&self, area: Bounds, rows: &[&[Line]]) -> bool {
         let sticks_out =
             |line: &Line| line.bounds.left < area.left - line.size || line.bounds.right > area.right + line.size;
+        let ends_paragraph = |line: &Line| {
+            line.words.len() >= SHORTEST_SENTENCE
+                && self.text.ending(line).ends_with('.')
+                && area.bottom - line.bounds.bottom > PARAGRAPH_SKIP * line.size
+                && line.bounds.left < area.left + CLEAR_OF_RULE * line.size
+                && !line.is_bold
+        };
         rows.iter().any(|row| row.iter().any(sticks_out) || self.text.starts_caption(row))
+            || matches!(rows, [[last]] if ends_paragraph(last))
+            || matches!(rows, [.., [_]] if rows.iter().all(|row| row.len() == 1 || is_sentences(self.text, row)))
+                && rows.iter().any(|row| row.len() > 1)
             || rows.first().is_some_and(|row| self.text.is_caption_or_source(row))
             || self.tables.iter().any(|table| table.bounds.touches(area.grown(-SLACK)))
     }
@@ -277,7 +263,7 @@ impl Finder<'_> {
         }) {
             return None;
         }
-        let area = Bounds { top: self.grow(&grid, -1.0), bottom: self.grow(&grid, 1.0), ..grid.bounds };
+        let area = reach::whole_area(&grid, self.pool);
         let grid =
             if area == grid.bounds { grid } else { Grid::new(self.text, &self.pool.inside(area), self.ruling, area)? };
         let table = grid.into_table();
@@ -290,47 +276,13 @@ impl Finder<'_> {
         let lines = self.pool.inside(drawing);
         !lines.is_empty() && text::bounds_of(&lines).height() > BOXED_TEXT * drawing.height()
     }
-
-    /// How far the table reaches downwards (`way` is 1) or upwards (-1).
-    fn grow(&self, grid: &Grid, way: f32) -> f32 {
-        let (size, bounds) = (grid.lines[0].size, grid.bounds);
-        let mut end = if way > 0.0 { bounds.bottom } else { bounds.top };
-        let mut reached = end;
-        loop {
-            let far = reached + way * (ROW_GAP + 0.5) * size;
-            let mut lines: Vec<Line> = self
-                .pool
-                .touching(Bounds { top: reached.min(far), bottom: reached.max(far), ..bounds })
-                .copied()
-                .collect();
-            let rows = text::rows(&mut lines);
-            let Some(row) = (if way > 0.0 { rows.first() } else { rows.last() }).map(|row| &lines[row.clone()]) else {
-                break;
-            };
-            let spans: Vec<(usize, usize)> = row.iter().map(|line| grid.columns.span(line)).collect();
-            let keeps_columns =
-                spans.iter().all(|span| span.0 == span.1) && spans.windows(2).all(|pair| pair[0] != pair[1]);
-            let is_full = row.len() >= 2 && row.len() * 2 >= grid.columns.count();
-            let is_same_type = row.iter().all(|line| (line.size - size).abs() <= SIZE_DRIFT * size);
-            let is_row = keeps_columns && is_same_type && !self.text.is_caption_or_source(row);
-            // One row that is not full may be a wrapped cell, if a full one comes next.
-            let own = text::bounds_of(row);
-            let wraps = way > 0.0 && end != bounds.bottom && own.top - end < WRAP_GAP * size && row[0].is_prose;
-            if !is_row || !is_full && !wraps && (reached != end || row[0].is_prose) {
-                break;
-            }
-            reached = if way > 0.0 { own.bottom } else { own.top };
-            if is_full || wraps {
-                end = reached;
-            }
-        }
-        end
-    }
 }
 
 /// Text that runs across a strip is the page's. `divided` counts the rows with several lines.
 fn holds_prose(area: Bounds, rows: &[&[Line]], divided: usize) -> bool {
-    let lone = || rows.iter().filter(|row| row.len() == 1).map(|row| &row[0]);
+    let last_cell = rows.first().filter(|row| row.len() > 1).and_then(|row| row.last());
+    let is_wrapped = |line: &Line| last_cell.is_some_and(|cell| (cell.bounds.left - line.bounds.left).abs() < SLACK);
+    let lone = || rows.iter().filter(|row| row.len() == 1 && !is_wrapped(&row[0])).map(|row| &row[0]);
     let wide = lone().filter(|line| line.bounds.width() > WIDE_LINE * area.width()).count();
     wide >= 2 && wide * ROWS_PER_WIDE_LINE > divided
         || lone().any(|line| line.is_prose && line.bounds.width() > FULL_LINE * area.width())
@@ -340,6 +292,10 @@ fn holds_prose(area: Bounds, rows: &[&[Line]], divided: usize) -> bool {
 fn is_loose(area: Bounds, lines: &[Line], rows: &[&[Line]], divided: usize) -> bool {
     let filled = CELL_LEADING * lines.iter().map(|line| line.size).sum::<f32>();
     matches!(rows, [[only], ..] if only.bounds.top - area.top > CLEAR_OF_RULE * only.size)
+        || lines.first().zip(lines.last()).is_some_and(|(first, last)| {
+            let (above, below) = (first.bounds.top - area.top, area.bottom - last.bounds.bottom);
+            above > FAR_FROM_RULE * first.size && (rows.len() > 1 || above > 2.0 * below)
+        })
         || lines.windows(2).any(|pair| (pair[1].bounds.top - pair[0].bounds.bottom) / pair[0].size > WIDEST_BLANK)
         || divided == 0 && area.height() > TALLEST_ROW + filled
 }
@@ -347,6 +303,8 @@ fn is_loose(area: Bounds, lines: &[Line], rows: &[&[Line]], divided: usize) -> b
 /// Columns of running text may have rules around and between them, but not every few lines.
 fn is_running_text(grid: &Grid) -> bool {
     let strips = between(&grid.ruling.level, grid.bounds.top + SLACK, grid.bounds.bottom - SLACK).len() + 1;
+    let has_stubs = || grid.ruled_between(0, 1) != 0 && !grid.column(0).any(|line| line.is_prose);
     grid.share(|line| line.is_prose) > PROSE_SHARE
+        && !has_stubs()
         && (strips == 1 || strips <= MOST_PROSE_STRIPS && grid.rows.len() > TALLEST_PROSE_ROW)
 }
