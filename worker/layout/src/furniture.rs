@@ -133,7 +133,7 @@ impl Furniture<'_> {
 
     /// How many of `rows`, which come from the edge inwards, are furniture.
     fn count<'r>(&self, rows: impl Iterator<Item = &'r [Line]>) -> usize {
-        let rows: Vec<&[Line]> = rows.take(MOST_ROWS + 1).collect();
+        let rows: Vec<&[Line]> = rows.take(2 * MOST_ROWS).collect();
         let clearance = |place: usize| {
             rows.get(place + 1)
                 .map_or(f32::MAX, |next| -rows[place][0].bounds.shared_height(next[0].bounds) / self.body.size)
@@ -146,11 +146,10 @@ impl Furniture<'_> {
             row.len() <= MOST_PARTS
                 && depth(&row[0], self.page) < margin
                 && (self.is_running_head(row) || self.has_folio(&rows, *place) || is_isolated && self.is_far_out(row))
+                && !table::is_outermost_row(&rows[*place..])
         };
         let candidates = (0..rows.len().min(MOST_ROWS)).take_while(is_furniture).count();
-        let is_in_table = |place: usize| rows.get(place + 1).is_some_and(|next| table::lines_up_with(rows[place], next));
-        let is_clear =
-            |place: &usize| clearance(*place) > CLEARANCE && !is_in_table(*place) || self.counts_on(rows[*place]);
+        let is_clear = |place: &usize| clearance(*place) > CLEARANCE || self.counts_on(rows[*place]);
         (0..candidates).rev().find(is_clear).map_or(0, |last| last + 1)
     }
 

@@ -54,15 +54,16 @@ impl Columns {
             edges.extend(white.into_iter().map(|x| Edge { x, is_ruled: false }));
         }
         edges.sort_by(|a, b| a.x.total_cmp(&b.x));
-        (edges.len() < Mask::BITS as usize).then(|| Self(edges).without_currency_columns(text, lines))
+        (edges.len() < Mask::BITS as usize).then(|| Self(edges).without_currency_columns(text, lines, rows))
     }
 
     /// Accountants set a currency sign at the far side of its figure's column, where it has no heading of its own.
-    fn without_currency_columns(mut self, text: &Text, lines: &[Line]) -> Self {
+    fn without_currency_columns(mut self, text: &Text, lines: &[Line], rows: &[Range<usize>]) -> Self {
         let (mut signs, mut others): (Mask, Mask) = (0, 0);
-        for line in lines {
-            let is_sign = line.words.len() == 1 && lexicon::is_currency(text.opening(line));
-            *(if is_sign { &mut signs } else { &mut others }) |= 1 << self.at(line.bounds.center_x());
+        for pair in rows.iter().flat_map(|row| lines[row.clone()].windows(2)) {
+            let (column, next) = (self.at(pair[0].bounds.center_x()), self.at(pair[1].bounds.center_x()));
+            let is_sign = pair[0].words.len() == 1 && lexicon::is_currency(text.opening(&pair[0]));
+            *(if is_sign { &mut signs } else { &mut others }) |= Mask::from(next == column + 1) << column;
         }
         let mut columns = 0..;
         self.0.retain(|_| columns.next().is_some_and(|column: u32| (signs & !others) >> column & 1 == 0));

@@ -8,8 +8,9 @@ use crate::text::{Line, share_of};
 pub const MOST_HEAD_ROWS: usize = 4;
 /// In ems. A heading's middle is this close to that of its columns.
 const CENTRED: f32 = 0.6;
-/// In ems. A table's head is no further from the row under it.
-const WIDEST_HEAD_GAP: f32 = 1.5;
+/// In ems. A running head stands further than this from a table.
+const WIDEST_ROW_GAP: f32 = 1.5;
+const FEWEST_CELLS_AND_ROWS: usize = 5;
 const YEARS: std::ops::Range<u32> = 1000..2200;
 
 #[derive(Clone, Copy)]
@@ -24,15 +25,19 @@ impl Head {
     pub const NONE: Self = Self { rows: 0, is_evident: false };
 }
 
-/// Whether `row` is close to the `next` and stands in its columns, as a table's outermost row does and no running head.
-pub fn lines_up_with(row: &[Line], next: &[Line]) -> bool {
-    let is_over_cell = |line: &Line| {
-        next.iter().any(|cell| cell.bounds.shared_width(line.bounds) > -line.size && same_size(cell.size, line.size))
+/// Whether the first of `rows`, which come from the page's edge inwards, is a table's: the rows after it follow closely
+/// and stand in its columns. The fewer cells it has, the more rows must show that it is no running head.
+pub fn is_outermost_row(rows: &[&[Line]]) -> bool {
+    let [row, ..] = rows else { return false };
+    let is_close = |pair: &&[&[Line]]| -pair[0][0].bounds.shared_height(pair[1][0].bounds) < WIDEST_ROW_GAP * row[0].size;
+    let lines_up = |next: &[Line]| {
+        let is_over_cell = |line: &Line| {
+            next.iter().any(|cell| cell.bounds.shared_width(line.bounds) > -line.size && same_size(cell.size, line.size))
+        };
+        next.len() > 1 && !next.iter().all(|line| line.is_prose) && row.iter().all(is_over_cell)
     };
-    (2..=next.len()).contains(&row.len())
-        && -row[0].bounds.shared_height(next[0].bounds) < WIDEST_HEAD_GAP * row[0].size
-        && !next.iter().any(|line| line.is_prose)
-        && row.iter().all(is_over_cell)
+    let lined_up = rows.windows(2).take_while(is_close).filter(|pair| lines_up(pair[1])).count();
+    row.len() > 1 && lined_up > 0 && row.len() + lined_up >= FEWEST_CELLS_AND_ROWS
 }
 
 impl Grid<'_> {

@@ -15,7 +15,7 @@ mod spans;
 mod watermarks;
 
 use self::heads::Head;
-pub use self::heads::lines_up_with;
+pub use self::heads::is_outermost_row;
 pub use self::resumed::says_continued;
 pub use self::watermarks::take_watermarks;
 use super::geometry::Bounds;

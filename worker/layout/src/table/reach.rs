@@ -4,7 +4,7 @@ use super::grid::{Grid, is_sentences};
 use crate::geometry::Bounds;
 use crate::lexicon;
 use crate::pool::Pool;
-use crate::ruling::SLACK;
+use crate::ruling::{SLACK, between};
 use crate::text::{self, LARGE_TYPE, Line};
 
 /// In ems. A row outside the rules belongs to the table if it is this close and keeps to its columns.
@@ -24,7 +24,10 @@ const STUBBED_SHARE: f32 = 0.6;
 /// The grid's bounds, with the rows above and below that belong to it.
 pub fn whole_area(grid: &Grid, pool: &Pool) -> Bounds {
     let top = grow(grid, pool, -1.0);
-    let top = if grid.opens_with_figures() { top.min(head_top(grid, pool)) } else { top };
+    // A rule that leaves out the stub runs under a heading, and not over the table.
+    let mut top_rules = between(&grid.ruling.level, grid.bounds.top - SLACK, grid.bounds.top + SLACK).iter().peekable();
+    let is_straddle = top_rules.peek().is_some() && top_rules.all(|rule| grid.columns.at(rule.from + grid.lines[0].size) > 0);
+    let top = if is_straddle || grid.opens_with_figures() { top.min(head_top(grid, pool)) } else { top };
     Bounds { top, bottom: grow(grid, pool, 1.0), ..grid.bounds }
 }
 

@@ -229,6 +229,8 @@ fn starts(grid: &Grid, rows: &mut [Row]) -> Vec<bool> {
                 None => true,
                 Some(_) if row.is_flanked && !row.is_under_tier => false,
                 Some(_) if record.is_flanked && band.get(place + 1).is_some_and(|next| next.is_flanked) => !is_head,
+                // The title of the first group is no part of the headings above it.
+                Some(_) if row.filled == STUB && record.filled & STUB == 0 && is_head && row.pitch > 1.0 => true,
                 Some(above) if is_open => {
                     let is_first = records == 1;
                     let spacing = Spacing { is_spaced: is_spaced(row), spaces_records, is_drawn_by_cell };

@@ -15,7 +15,7 @@ pub fn take_watermarks(lines: &mut Vec<Line>, em: f32) -> Vec<Line> {
         let from = lines.partition_point(|line| line.baseline < mark.bounds.center_y());
         let near = lines[from..].iter().take(MOST_LINES_TRIED).take_while(|line| line.baseline <= mark.baseline);
         near.filter(|line| SMALLEST_TURNED * line.size < mark.size)
-            .any(|line| line.bounds.shared_width(mark.bounds) > line.size)
+            .any(|line| line.bounds.shared_width(mark.bounds) > line.size / 2.0)
     };
     let is_watermark = |line: &&Line| {
         let smallest = if line.is_turned { SMALLEST_TURNED } else { SMALLEST_LEVEL };
