@@ -189,7 +189,8 @@ impl Finder<'_> {
                 let lines = self.pool.inside(*area);
                 let own = text::bounds_of(&lines);
                 let fills_strip = |line: &Line| {
-                    (own.top - area.top).max(area.bottom - own.bottom) < PADDING * line.size && !line.is_prose
+                    let is_text = line.is_prose && line.bounds.left < area.left + PADDING * line.size;
+                    (own.top - area.top).max(area.bottom - own.bottom) < PADDING * line.size && !is_text
                 };
                 lines.iter().all(|line| line.bounds.center_x() > area.center_x() + line.size)
                     || lines.len() <= MOST_HEAD_ROWS && lines.iter().all(fills_strip)

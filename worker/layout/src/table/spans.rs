@@ -38,13 +38,13 @@ impl Grid<'_> {
         let mut is_leading = true;
         for column in 0..self.columns.count() {
             let is_wide = |row: &Record| row.cell(column).is_some_and(|cell| cell.column_span > 1);
+            let is_open =
+                |above: &Record, row: &Record| row.ruled_above >> column & 1 == 0 && !is_wide(above) && !is_wide(row);
             let is_title = |row: &Record| matches!(&row.cells[..], [only] if only.column_span > 1);
-            let is_open = |above: &Record, row: &Record| {
-                row.ruled_above >> column & 1 == 0 && ![above, row].into_iter().any(|row| is_wide(row) || is_title(row))
-            };
+            let is_in_group = |above: &Record, row: &Record| is_open(above, row) && !is_title(above) && !is_title(row);
             let mut has_labels = false;
             let heads = head.chunk_by_mut(is_open).map(|rows| (rows, true));
-            for (rows, is_head) in heads.chain(body.chunk_by_mut(is_open).map(|rows| (rows, false))) {
+            for (rows, is_head) in heads.chain(body.chunk_by_mut(is_in_group).map(|rows| (rows, false))) {
                 let groups = self.centred_groups(rows, column, is_leading || is_head);
                 has_labels |= !groups.is_empty() && !is_head;
                 let groups = if groups.is_empty() { self.ruled_groups(rows, column) } else { groups };
