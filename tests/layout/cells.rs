@@ -31,7 +31,12 @@ fn a_heading_spans_the_columns_that_it_is_centred_over() {
     let mut page = page();
     // The upright rule stops short of the level ones, which must not cut the head off.
     page.level(72.0, 400.0, &[170.0, 206.0, 244.0]).upright(174.0, 204.5, &[150.0]).upright(210.0, 242.5, &[150.0]);
-    page.text(BODY, 76.0, 192.0, "Tower").text(BODY, 236.0, 184.0, "Guards").row(BODY, &LEFTS, 200.0, "|Day|Dusk|Night");
+    page.text(BODY, 76.0, 192.0, "Tower").text(BODY, 236.0, 184.0, "Guards").row(
+        BODY,
+        &LEFTS,
+        200.0,
+        "|Day|Dusk|Night",
+    );
     page.rows(BODY, &LEFTS, 220.0, 16.0, &["North|4|5|6", "South|2|2|3"]);
     assert_eq!(page.table(), ["Towerv|Guards>>", "|Day|Dusk|Night", "North|4|5|6", "South|2|2|3"]);
     assert_eq!(head_rows(&page), 2);
@@ -52,15 +57,21 @@ fn a_statement_keeps_its_heads_and_its_currency_signs() {
         page.rows(BODY, &lefts, 231.0, 13.0, &body);
         let head = ["|Year ended>", "|May 1410|May 1411", "|(In crowns)>", "Income:"];
         let rows = ["Tolls|$ 120|$ 195", "Rents|344|351", "Fines|100|210", "Total|$ 564|$ 756"];
-        assert_eq!((page.table(), head_rows(&page)), ([head, rows].concat().iter().map(|row| row.to_string()).collect(), 3));
+        assert_eq!(
+            (page.table(), head_rows(&page)),
+            ([head, rows].concat().iter().map(|row| row.to_string()).collect(), 3)
+        );
     }
 }
 
 #[test]
 fn a_first_row_of_data_is_no_header() {
-    for (first, face, rows) in
-        [("Rye|12|340.50", BODY, 0), ("Rye|12|340.50", BOLD, 1), ("Store|1410|1420", BODY, 1), ("Store|Kegs|Value", BODY, 1)]
-    {
+    for (first, face, rows) in [
+        ("Rye|12|340.50", BODY, 0),
+        ("Rye|12|340.50", BOLD, 1),
+        ("Store|1410|1420", BODY, 1),
+        ("Store|Kegs|Value", BODY, 1),
+    ] {
         let mut page = page();
         page.row(face, &LEFTS, 200.0, first).rows(BODY, &LEFTS, 216.0, 16.0, &["Salt|7|98.00", "Oil|3|12.25"]);
         assert_eq!((page.table().len(), head_rows(&page)), (3, rows), "{first}");

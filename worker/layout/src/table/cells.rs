@@ -59,14 +59,16 @@ impl Grid<'_> {
         let (first, last) = self.columns.span(line);
         let overflows = |edge: usize| {
             let Edge { x, is_ruled } = self.columns.0[edge];
-            let is_slight = is_ruled && last == first + 1 && x - line.bounds.left < SLIGHT_OVERFLOW * line.bounds.width();
+            let is_slight =
+                is_ruled && last == first + 1 && x - line.bounds.left < SLIGHT_OVERFLOW * line.bounds.width();
             is_slight || self.is_walled(edge, line.bounds.center_y())
         };
         if !(first..last).any(overflows) {
             return (first, last);
         }
         let is_flush = |extent: Bounds| (extent.left - line.bounds.left).abs() < ALIGNMENT * line.size;
-        let own = if self.extents[first].is_some_and(is_flush) { first } else { self.columns.at(line.bounds.center_x()) };
+        let own =
+            if self.extents[first].is_some_and(is_flush) { first } else { self.columns.at(line.bounds.center_x()) };
         (own, own)
     }
 

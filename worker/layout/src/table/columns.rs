@@ -159,7 +159,8 @@ struct Stretch {
 
 /// The test of whether a gap in `line` is too wide for a space, and so may lie between close columns.
 pub fn wide_gaps(text: &Text, line: &Line) -> impl Fn(&Word, &Word) -> bool {
-    let spaces = || text.words_of(line).windows(2).filter(|pair| pair[1].is_spaced).map(|pair| pair[1].left - pair[0].right);
+    let spaces =
+        || text.words_of(line).windows(2).filter(|pair| pair[1].is_spaced).map(|pair| pair[1].left - pair[0].right);
     let narrowest = if spaces().nth(1).is_some() { spaces().fold(f32::MAX, f32::min) } else { 0.0 };
     let space = match line.face.traits {
         _ if line.is_prose => f32::INFINITY,

@@ -72,7 +72,8 @@ impl<'a> Grid<'a> {
             let is_wider_than_space = wide_gaps(text, line);
             let is_set_apart = |a: &Word, b: &Word| {
                 let is_wide = b.left - a.right > CELL_GAP * a.size
-                    || is_wider_than_space(a, b) && columns.edge_between(a, b).is_some_and(|edge| close >> edge & 1 == 1)
+                    || is_wider_than_space(a, b)
+                        && columns.edge_between(a, b).is_some_and(|edge| close >> edge & 1 == 1)
                     || b.is_spaced && lexicon::is_number(text.spelling(a)) && lexicon::is_number(text.spelling(b));
                 is_wide
                     && columns.at(a.right - a.size) != columns.at(b.left + a.size)

@@ -29,10 +29,12 @@ impl Head {
 /// and stand in its columns. The fewer cells it has, the more rows must show that it is no running head.
 pub fn is_outermost_row(rows: &[&[Line]]) -> bool {
     let [row, ..] = rows else { return false };
-    let is_close = |pair: &&[&[Line]]| -pair[0][0].bounds.shared_height(pair[1][0].bounds) < WIDEST_ROW_GAP * row[0].size;
+    let is_close =
+        |pair: &&[&[Line]]| -pair[0][0].bounds.shared_height(pair[1][0].bounds) < WIDEST_ROW_GAP * row[0].size;
     let lines_up = |next: &[Line]| {
         let is_over_cell = |line: &Line| {
-            next.iter().any(|cell| cell.bounds.shared_width(line.bounds) > -line.size && same_size(cell.size, line.size))
+            next.iter()
+                .any(|cell| cell.bounds.shared_width(line.bounds) > -line.size && same_size(cell.size, line.size))
         };
         next.len() > 1 && !next.iter().all(|line| line.is_prose) && row.iter().all(is_over_cell)
     };
@@ -77,8 +79,9 @@ impl Grid<'_> {
 
         // A label and its value are a row of the body, and so is the title of a group.
         let label = first.cells[0].last_line();
-        let is_labelled = label.is_bold && !is_bold(first) && first.cells.len() == 2 && second.cells[0].lines[0].is_bold
-            || self.text.ending(label).ends_with(':');
+        let is_labelled =
+            label.is_bold && !is_bold(first) && first.cells.len() == 2 && second.cells[0].lines[0].is_bold
+                || self.text.ending(label).ends_with(':');
         let is_group = first.cells.len() == 1 && first.cells[0].last_column() == 0 && is_data(second);
         if has_stub(first) && (is_data(first) || is_labelled) && !is_set_off(0) || is_group && !is_ruled(1) {
             return Head::NONE;
@@ -132,7 +135,8 @@ impl Grid<'_> {
     /// The columns of a title that is centred across the body, with or without the stub.
     pub fn cut_in(&self, line: &Line) -> Option<(usize, usize)> {
         let (last, own) = (self.columns.count() - 1, self.columns.span(line));
-        let is_cell = own.0 == own.1 && (self.text.is_number(line) || !line.is_bold && !line.is_italic)
+        let is_cell = own.0 == own.1
+            && (self.text.is_number(line) || !line.is_bold && !line.is_italic)
             && self.extents[own.0].is_some_and(|column| shares_axis(line, column));
         self.centred(line, (0, last), Mask::MAX).filter(|span| span.0 <= 1 && span.1 == last && !is_cell)
     }
@@ -147,7 +151,8 @@ impl Grid<'_> {
         loop {
             let (left, right) = self.reach(first, last);
             let left = self.extents[first].map_or(left, |extent| extent.left);
-            let offset = line.bounds.center_x() - (left + self.extents[last].map_or(right, |extent| extent.right)) / 2.0;
+            let offset =
+                line.bounds.center_x() - (left + self.extents[last].map_or(right, |extent| extent.right)) / 2.0;
             if offset.abs() < CENTRED * line.size && first < last {
                 widest = Some((first, last));
             }

@@ -26,7 +26,8 @@ pub fn whole_area(grid: &Grid, pool: &Pool) -> Bounds {
     let top = grow(grid, pool, -1.0);
     // A rule that leaves out the stub runs under a heading, and not over the table.
     let mut top_rules = between(&grid.ruling.level, grid.bounds.top - SLACK, grid.bounds.top + SLACK).iter().peekable();
-    let is_straddle = top_rules.peek().is_some() && top_rules.all(|rule| grid.columns.at(rule.from + grid.lines[0].size) > 0);
+    let is_straddle =
+        top_rules.peek().is_some() && top_rules.all(|rule| grid.columns.at(rule.from + grid.lines[0].size) > 0);
     let top = if is_straddle || grid.opens_with_figures() { top.min(head_top(grid, pool)) } else { top };
     Bounds { top, bottom: grow(grid, pool, 1.0), ..grid.bounds }
 }
@@ -37,7 +38,8 @@ pub fn leaves_out_stubs(grid: &Grid, pool: &Pool) -> bool {
         let (left, right) = (grid.bounds.left - FARTHEST_STUB * figure.size, grid.bounds.left - SLACK);
         let beside = pool.touching(Bounds { left, right, ..figure.bounds });
         let is_stub = |stub: &Line| stub.is_level_with(figure) && !stub.is_prose && !grid.text.is_number(stub);
-        grid.text.is_number(figure) && beside.max_by(|a, b| a.bounds.right.total_cmp(&b.bounds.right)).is_some_and(is_stub)
+        grid.text.is_number(figure)
+            && beside.max_by(|a, b| a.bounds.right.total_cmp(&b.bounds.right)).is_some_and(is_stub)
     };
     text::share_of(grid.column(0), has_stub) > STUBBED_SHARE
 }
@@ -96,7 +98,10 @@ fn head_top(grid: &Grid, pool: &Pool) -> f32 {
         };
         let fits = |line: &Line| (is_stub(line) || is_heading(line)) && line.size < LARGE_TYPE * size;
         // Above the headings, a line at the left is the text before the table.
-        if !row.iter().all(fits) || !bounds.grown(size).encloses(Bounds { top: bounds.top, bottom: bounds.top, ..own }) || is_stub(last) && top != bounds.top {
+        if !row.iter().all(fits)
+            || !bounds.grown(size).encloses(Bounds { top: bounds.top, bottom: bounds.top, ..own })
+            || is_stub(last) && top != bounds.top
+        {
             break;
         }
         reached = own.top;

@@ -87,7 +87,8 @@ impl Row {
             let runs_on = runs_on && (over.is_some() || above.is_none_or(|above| above.filled & columns != 0));
             row.small |= if lexicon::runs_on(opening) { fresh } else { 0 };
             row.is_begun_early |= over.is_some() && above.is_some_and(|above| line.order < above.latest);
-            is_counted |= over.is_some_and(|upper| [grid.text.opening(upper), opening].into_iter().all(lexicon::is_number));
+            is_counted |=
+                over.is_some_and(|upper| [grid.text.opening(upper), opening].into_iter().all(lexicon::is_number));
             is_broken_off |= over.is_some_and(|upper| has_room(grid, upper, line));
             row.running_on |= if runs_on { fresh } else { 0 };
             row.spanned |= if columns.count_ones() > 1 { columns } else { 0 };
@@ -183,7 +184,8 @@ fn main_rows(grid: &Grid) -> Vec<usize> {
         let is_adjacent = |next: &usize| {
             let beside = masks[row + 1..*next].iter().fold(0, |all, mask| all | mask);
             beside == 0
-                || pitch(*row, *next) < ADJACENT * usual && beside & (masks[*next] | grid.ruled_between(*row, *next)) == 0
+                || pitch(*row, *next) < ADJACENT * usual
+                    && beside & (masks[*next] | grid.ruled_between(*row, *next)) == 0
         };
         Some(under(*row).filter(is_adjacent).unwrap_or(row + 1)).filter(|next| *next < masks.len())
     };
@@ -281,7 +283,9 @@ fn is_like(band: &[Row], other: &[Row]) -> bool {
 fn is_regular(band: &[Row]) -> bool {
     match band {
         [upper, lower] => {
-            lower.is_fresh && upper.filled == lower.filled && (upper.numbers & lower.numbers != 0 || lower.running_on == 0)
+            lower.is_fresh
+                && upper.filled == lower.filled
+                && (upper.numbers & lower.numbers != 0 || lower.running_on == 0)
         }
         _ => share_of(&band[1..], |row| row.is_fresh) > REGULAR_SHARE,
     }

@@ -161,7 +161,13 @@ impl Finder<'_> {
             })
             && !self.text.starts_caption(cells[0]);
         let row = |lines: &&[Line]| vec![Cell { column: 0, column_span: 1, row_span: 1, lines: lines.to_vec() }];
-        let table = Table { bounds: frame, columns: 1, head: Head::PRESUMED, rows: cells.iter().map(row).collect(), resumes: false };
+        let table = Table {
+            bounds: frame,
+            columns: 1,
+            head: Head::PRESUMED,
+            rows: cells.iter().map(row).collect(),
+            resumes: false,
+        };
         (is_table && !self.pool.claim(frame, |_| true).is_empty()).then(|| self.tables.push(table))
     }
 
@@ -230,7 +236,9 @@ impl Finder<'_> {
             Strip::Foreign
         } else if divided == 0 {
             Strip::Plain
-        } else if divided >= FEWEST_ROWS && area.bottom - lines[lines.len() - 1].baseline > FAR_FROM_RULE * lines[0].size {
+        } else if divided >= FEWEST_ROWS
+            && area.bottom - lines[lines.len() - 1].baseline > FAR_FROM_RULE * lines[0].size
+        {
             Strip::Last
         } else {
             Strip::Cells

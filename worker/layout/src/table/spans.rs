@@ -60,10 +60,15 @@ impl Grid<'_> {
             rows.iter().enumerate().filter_map(|(place, row)| Some((place, row.cell(column)?))).collect();
         let is_label = |(place, cell): &(usize, &Cell)| {
             rows[*place].is_above(cell)
-                || may_be_level && rows[*place].cells.len() > 1 && self.text.characters_of(&cell.lines[0]).any(char::is_alphanumeric)
+                || may_be_level
+                    && rows[*place].cells.len() > 1
+                    && self.text.characters_of(&cell.lines[0]).any(char::is_alphanumeric)
         };
         let (Some(&(top, first)), Some(&(bottom, last))) = (cells.first(), cells.last()) else { return Vec::new() };
-        if rows.len() < 2 || top == 0 && first.lines[0].bounds.top < rows[0].bounds.top + CENTRED * first.lines[0].size || !cells.iter().all(is_label) {
+        if rows.len() < 2
+            || top == 0 && first.lines[0].bounds.top < rows[0].bounds.top + CENTRED * first.lines[0].size
+            || !cells.iter().all(is_label)
+        {
             return Vec::new();
         }
         let is_one_label = bottom - top + 1 == cells.len()
@@ -128,7 +133,8 @@ impl Grid<'_> {
     /// A rule over a total stops short of the stubs too, so the next line must show that it is the same cell's.
     fn wraps_onto(&self, row: &Record, upper: &Cell, lower: &Cell) -> bool {
         let (above, below): (&Line, _) = (upper.last_line(), &lower.lines[0]);
-        let is_drawn_within = row.cells.last().is_some_and(|last| (above.order..last.lines[0].order).contains(&below.order));
+        let is_drawn_within =
+            row.cells.last().is_some_and(|last| (above.order..last.lines[0].order).contains(&below.order));
         let is_close = below.baseline - above.baseline < WRAP_LEADING * below.size;
         let goes_on = lexicon::runs_on(self.text.opening(below)) || self.is_boxed(lower.column, below.bounds);
         self.may_wrap(upper, lower) && (is_close && goes_on || is_drawn_within || row.is_above(upper) && is_close)
