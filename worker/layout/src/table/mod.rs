@@ -10,6 +10,7 @@ mod outlines;
 mod reach;
 mod records;
 mod resumed;
+mod rows;
 pub mod ruled;
 mod spans;
 mod watermarks;
