@@ -3,9 +3,11 @@
 mod cells;
 mod characters;
 mod crowded;
+mod figures;
 mod furniture;
 mod headings;
 mod order;
 pub mod page;
+mod seams;
 mod tables;
 mod tagged;

@@ -13,15 +13,14 @@ mod resumed;
 mod rows;
 pub mod ruled;
 mod spans;
-mod watermarks;
 
 use self::heads::Head;
 pub use self::heads::is_outermost_row;
 pub use self::resumed::says_continued;
-pub use self::watermarks::take_watermarks;
 use super::geometry::Bounds;
 use super::text::Line;
 
+#[derive(Clone)]
 pub struct Table {
     pub bounds: Bounds,
     pub columns: usize,
@@ -32,6 +31,7 @@ pub struct Table {
     pub resumes: bool,
 }
 
+#[derive(Clone)]
 pub struct Cell {
     /// From 0.
     pub column: usize,
