@@ -99,7 +99,7 @@ fn a_ruled_grid_survives_shared_boxes_overflows_and_watermarks() {
     let rows = ["Store|Place||Kegs", long, "Oil|Loft||7", "Tar|Yard||3", "Rye|Mill||9"];
     for degrees in [0.0, 45.0] {
         let mut page = grid(&rows);
-        page.turned(Type('B', 40.0), 170.0, 266.0, degrees, "COPY");
+        page.turned(Type('B', 40.0), 165.0, 266.0, degrees, "COPY");
         assert_eq!(page.table(), rows.map(|row| row.replace("||", "|")));
         assert!(page.texts().contains(&"COPY".into()));
     }

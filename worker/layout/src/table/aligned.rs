@@ -10,7 +10,7 @@ use crate::ruling::Ruling;
 use crate::text::{self, Line, Text};
 
 /// In ems. More white than this between two rows ends a table.
-const WIDEST_ROW_GAP: f32 = 2.6;
+pub const WIDEST_ROW_GAP: f32 = 2.6;
 /// A line alone in its row that covers this share of the table's width is text around the table.
 const WIDEST_LONE_CELL: f32 = 0.6;
 /// No more rows than this in succession have a single cell.

@@ -1,5 +1,6 @@
 //! Which rows head a table, and which columns their headings stand over.
 
+use super::aligned::WIDEST_ROW_GAP;
 use super::grid::{ALIGNMENT, Grid};
 use super::{Cell, Mask, Record, STUB, mask};
 use crate::geometry::{Bounds, same_size};
@@ -8,8 +9,9 @@ use crate::text::{Line, share_of};
 pub const MOST_HEAD_ROWS: usize = 4;
 /// In ems. A heading's middle is this close to that of its columns.
 const CENTRED: f32 = 0.6;
-/// In ems. A running head stands further than this from a table.
-const WIDEST_ROW_GAP: f32 = 1.5;
+/// A running head stands further off than this many times the white between a table's rows, or than the second in ems.
+const SLACK: f32 = 1.2;
+const CLOSE: f32 = 1.25;
 const FEWEST_CELLS_AND_ROWS: usize = 5;
 const YEARS: std::ops::Range<u32> = 1000..2200;
 
@@ -29,8 +31,7 @@ impl Head {
 /// and stand in its columns. The fewer cells it has, the more rows must show that it is no running head.
 pub fn is_outermost_row(rows: &[&[Line]]) -> bool {
     let [row, ..] = rows else { return false };
-    let is_close =
-        |pair: &&[&[Line]]| -pair[0][0].bounds.shared_height(pair[1][0].bounds) < WIDEST_ROW_GAP * row[0].size;
+    let gap = |pair: &[&[Line]]| -pair[0][0].bounds.shared_height(pair[1][0].bounds) / row[0].size;
     let lines_up = |next: &[Line]| {
         let is_over_cell = |line: &Line| {
             next.iter()
@@ -38,8 +39,10 @@ pub fn is_outermost_row(rows: &[&[Line]]) -> bool {
         };
         next.len() > 1 && !next.iter().all(|line| line.is_prose) && row.iter().all(is_over_cell)
     };
-    let lined_up = rows.windows(2).take_while(is_close).filter(|pair| lines_up(pair[1])).count();
-    row.len() > 1 && lined_up > 0 && row.len() + lined_up >= FEWEST_CELLS_AND_ROWS
+    let following = || rows.windows(2).take_while(|pair| gap(pair) < WIDEST_ROW_GAP).filter(|pair| lines_up(pair[1]));
+    let spacing = following().skip(1).map(gap).fold(CLOSE, f32::max);
+    let lined_up = following().count();
+    row.len() > 1 && lined_up > 0 && row.len() + lined_up >= FEWEST_CELLS_AND_ROWS && gap(rows) < SLACK * spacing
 }
 
 impl Grid<'_> {
@@ -100,7 +103,7 @@ impl Grid<'_> {
             }
             let is_unit = |cell: &Cell| self.text.opening(&cell.lines[0]).starts_with(['(', '[']);
             above.cells.iter().any(divides) && (is_heading || !is_data(row))
-                || !has_stub(above) && *place < ruled_end && !is_data(row)
+                || !has_stub(above) && *place < ruled_end && !is_data(row) && row.cells.len() > 1
                 || !has_stub(row) && (place + 1 == ruled_end || row.cells.iter().all(is_unit) && !is_data(above))
                 || is_bold(above) && is_bold(row) && row.cells.len() > 1 && is_styled(*place) && names_figures(*place)
         };

@@ -6,6 +6,7 @@ mod cells;
 mod columns;
 mod grid;
 mod heads;
+mod narrow;
 mod outlines;
 mod reach;
 mod records;

@@ -86,8 +86,7 @@ fn head_top(grid: &Grid, pool: &Pool) -> f32 {
     let (size, bounds) = (grid.lines[0].size, grid.bounds);
     let (mut top, mut reached) = (bounds.top, bounds.top);
     for _ in 0..TALLEST_HEAD {
-        let gap = if top == bounds.top { HEAD_GAP } else { ROW_GAP };
-        let Some(row) = next_row(grid, pool, reached, -gap * size) else { break };
+        let Some(row) = next_row(grid, pool, reached, -HEAD_GAP * size) else { break };
         let (own, last) = (text::bounds_of(&row), &row[row.len() - 1]);
         let is_stub = |line: &Line| grid.columns.span(line) == (0, 0) && !line.is_prose;
         let is_heading = |line: &Line| {

@@ -3,11 +3,11 @@
 use std::cell::LazyCell;
 
 use super::grid::{ALIGNED, FEWEST_ROWS, FRAME, Grid, WELL_ALIGNED, WIDEST_BLANK, is_sentences};
-use super::heads::{Head, MOST_HEAD_ROWS};
+use super::heads::MOST_HEAD_ROWS;
 use super::outlines::{SMALLEST, lattices, stacks};
-use super::{Cell, Table, reach};
+use super::{Table, narrow, reach};
 use crate::figures::Mark;
-use crate::geometry::{Bounds, same_size};
+use crate::geometry::Bounds;
 use crate::pool::Pool;
 use crate::ruling::{Rule, Ruling, SLACK, between};
 use crate::text::{self, Line, Text};
@@ -18,8 +18,6 @@ const FILLED_STRIPS: f32 = 0.5;
 const LARGEST_ICON: f32 = 30.0;
 /// More lines of running text than this between two rules are a page's columns.
 const TALLEST_PROSE_ROW: usize = 14;
-/// A box with more lines than this is a panel of text.
-const TALLEST_LONE_CELL: usize = 4;
 /// In ems. A row stands no further than this from the rules above and below it.
 const PADDING: f32 = 1.2;
 /// In ems. A line alone in its row and this far under a rule starts something new.
@@ -36,11 +34,8 @@ const TALLEST_ROW: f32 = 2.5 * SMALLEST.1;
 const MOST_EMPTY_SHARE: f32 = 1.0 / 3.0;
 /// A form's head fills more than this share of its columns.
 const FILLED_HEAD: f32 = 0.9;
-/// More than this share of a single column's boxes hold text.
-const FILLED_BOXES: f32 = 0.75;
-/// As shares of a table's width or height: a rule that runs most of the way, and all the way.
+/// As a share of a table's width or height, a rule that runs most of the way.
 const LONG_RULE: f32 = 0.7;
-const FULL_RULE: f32 = 0.9;
 /// As shares of a table's width: a line that is wider than a cell, and one that fills the measure.
 const WIDE_LINE: f32 = 0.6;
 const FULL_LINE: f32 = 0.85;
@@ -90,6 +85,11 @@ pub fn find(text: &Text, ruling: &Ruling, pool: &mut Pool, marks: &mut Vec<Mark>
     for stack in &stacks {
         finder.stacked(stack).into_iter().for_each(|(area, strips)| finder.stack(area, strips));
     }
+    for rules in stacks.iter().flat_map(|stack| stack.windows(3)) {
+        if let Some(table) = narrow::captioned(text, finder.pool, rules) {
+            finder.claim(table);
+        }
+    }
     for lattice in parts {
         if !finder.tables.iter().any(|table| table.bounds.holds_center_of(lattice.0)) {
             try_lattice(&mut finder, lattice);
@@ -113,7 +113,9 @@ enum Strip {
 impl Finder<'_> {
     fn lattice(&mut self, whole: Bounds) -> Option<()> {
         let inner = self.ruling.within(whole.grown(-FRAME));
-        let Some(first) = inner.upright.first() else { return self.single_column(whole, &inner.level) };
+        let Some(first) = inner.upright.first() else {
+            return self.claim(narrow::framed(self.text, self.pool, whole, &inner.level)?);
+        };
         // A title or notes inside the frame lie above or below all inner rules.
         let (top, bottom) = inner
             .upright
@@ -145,30 +147,9 @@ impl Finder<'_> {
         is_table.then(|| self.accept(grid))?
     }
 
-    /// A frame that `rules` divide into three or more boxes, each with a few lines of one size, is a table too.
-    fn single_column(&mut self, frame: Bounds, rules: &[Rule]) -> Option<()> {
-        let mut lines = self.pool.inside(frame);
-        let is_undivided = text::rows(&mut lines).len() == lines.len();
-        let rules: Vec<Rule> =
-            rules.iter().filter(|rule| !rule.is_edge && rule.length() > FULL_RULE * frame.width()).copied().collect();
-        let strip = |line: &Line| rules.partition_point(|rule| rule.at < line.bounds.center_y());
-        let cells: Vec<&[Line]> = lines.chunk_by(|a, b| strip(a) == strip(b)).collect();
-        let is_table = is_undivided
-            && cells.len() >= FEWEST_ROWS
-            && text::share(cells.len(), rules.len()) > FILLED_BOXES
-            && cells.iter().all(|cell| {
-                cell.len() <= TALLEST_LONE_CELL && cell.iter().all(|line| same_size(line.size, cell[0].size))
-            })
-            && !self.text.starts_caption(cells[0]);
-        let row = |lines: &&[Line]| vec![Cell { column: 0, column_span: 1, row_span: 1, lines: lines.to_vec() }];
-        let table = Table {
-            bounds: frame,
-            columns: 1,
-            head: Head::PRESUMED,
-            rows: cells.iter().map(row).collect(),
-            resumes: false,
-        };
-        (is_table && !self.pool.claim(frame, |_| true).is_empty()).then(|| self.tables.push(table))
+    /// An exhausted pool gives nothing up, and the lines must not come twice.
+    fn claim(&mut self, table: Table) -> Option<()> {
+        (table.rows.len() >= 2 && !self.pool.claim(table.bounds, |_| true).is_empty()).then(|| self.tables.push(table))
     }
 
     /// Whether `area`, at one end of `table`, holds its title or notes and none of its cells.
@@ -275,9 +256,7 @@ impl Finder<'_> {
         let area = reach::whole_area(&grid, self.pool);
         let grid =
             if area == grid.bounds { grid } else { Grid::new(self.text, &self.pool.inside(area), self.ruling, area)? };
-        let table = grid.into_table();
-        // An exhausted pool gives nothing up, and the lines must not come twice.
-        (table.rows.len() >= 2 && !self.pool.claim(area, |_| true).is_empty()).then(|| self.tables.push(table))
+        self.claim(grid.into_table())
     }
 
     /// Whether a drawing is only the rounded box of one cell's text.
