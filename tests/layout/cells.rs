@@ -98,8 +98,8 @@ fn a_ruled_grid_survives_shared_boxes_overflows_and_watermarks() {
     let long = "Salt|Kept in the cellar under the tower by the north gate||345";
     let rows = ["Store|Place||Kegs", long, "Oil|Loft||7", "Tar|Yard||3", "Rye|Mill||9"];
     for degrees in [0.0, 45.0] {
-        let mut page = grid(&rows);
-        page.turned(Type('B', 40.0), 165.0, 266.0, degrees, "COPY");
+        let mut page = page();
+        page.raw("0.8 g").turned(Type('B', 40.0), 165.0, 266.0, degrees, "COPY").raw("0 g").raw(grid(&rows).0);
         assert_eq!(page.table(), rows.map(|row| row.replace("||", "|")));
         assert!(page.texts().contains(&"COPY".into()));
     }

@@ -62,7 +62,7 @@ impl Columns {
         let (mut signs, mut others): (Mask, Mask) = (0, 0);
         for pair in rows.iter().flat_map(|row| lines[row.clone()].windows(2)) {
             let (column, next) = (self.at(pair[0].bounds.center_x()), self.at(pair[1].bounds.center_x()));
-            let is_sign = pair[0].words.len() == 1 && lexicon::is_currency(text.opening(&pair[0]));
+            let is_sign = is_currency_sign(text, &pair[0]);
             *(if is_sign { &mut signs } else { &mut others }) |= Mask::from(next == column + 1) << column;
         }
         let mut columns = 0..;
@@ -116,6 +116,10 @@ impl Columns {
         let (first, last) = self.span(line);
         mask(first, last)
     }
+}
+
+pub fn is_currency_sign(text: &Text, line: &Line) -> bool {
+    line.words.len() == 1 && lexicon::is_currency(text.opening(line))
 }
 
 /// Between two rules, a stripe of white parts more columns if it divides half of the rows or runs beside many figures.

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::columns::{Columns, wide_gaps};
+use super::columns::{Columns, is_currency_sign, wide_gaps};
 use super::{Mask, authored};
 use crate::geometry::{Bounds, median};
 use crate::lexicon;
@@ -148,7 +148,9 @@ impl<'a> Grid<'a> {
     /// The share of the lines that line up with the others of their column. One alone in its column does not.
     pub fn aligned_share(&self) -> f32 {
         let mut columns: Vec<Vec<&Line>> = vec![Vec::new(); self.columns.count()];
-        self.lines.iter().for_each(|line| columns[self.columns.span(line).0].push(line));
+        for line in self.lines.iter().filter(|line| !is_currency_sign(self.text, line)) {
+            columns[self.columns.span(line).0].push(line);
+        }
         let count = |lines: &Vec<&Line>| {
             let sides: [fn(Bounds) -> f32; 3] = [|bounds| bounds.left, |bounds| bounds.right, Bounds::center_x];
             let usual = sides.map(|side| median(&mut lines.iter().map(|line| side(line.bounds)).collect::<Vec<_>>()));
@@ -160,7 +162,7 @@ impl<'a> Grid<'a> {
             };
             Some(lines.iter().filter(is_aligned).count()).filter(|count| *count > 1).unwrap_or(0)
         };
-        columns.iter().map(count).sum::<usize>() as f32 / self.lines.len() as f32
+        text::share(columns.iter().map(count).sum(), columns.iter().map(Vec::len).sum())
     }
 
     /// Matrices and aligned equations are set in rows and columns too.
