@@ -4,6 +4,7 @@ mod cells;
 mod characters;
 mod crowded;
 mod figures;
+pub mod forms;
 mod furniture;
 mod headings;
 mod order;

@@ -6,6 +6,7 @@ mod blocks;
 mod captions;
 mod charts;
 mod figures;
+mod form;
 mod furniture;
 pub mod geometry;
 mod gutters;
@@ -36,6 +37,7 @@ use std::cell::OnceCell;
 use self::block::Block;
 pub use self::figures::pictures;
 use self::figures::{Figure, Figures, Standing};
+use self::form::Form;
 use self::furniture::{Furniture, Margins};
 use self::geometry::{Bounds, Turn};
 pub use self::hierarchy::Hierarchy;
@@ -69,6 +71,8 @@ pub struct Typeset {
     has_leftwards: bool,
     sizes: Sizes,
     margins: Margins,
+    /// The first of the words that are the values of the page's fields.
+    first_value: usize,
     line_ends: LineEnds,
     /// With the angle of its layer.
     ruby: Vec<(u16, Vec<Paragraph>)>,
@@ -92,7 +96,9 @@ struct Layout {
 
 impl Typeset {
     pub fn new(mut page: Page) -> Self {
-        let (text, mut layers) = typeset::layers(&mut page);
+        form::prepare(&mut page);
+        let (mut text, mut layers) = typeset::layers(&mut page);
+        let first_value = form::add_values(&mut page.fields, &mut text, &mut layers);
         // Figures belong to the main layer, which a page has even if it shows no text.
         let is_drawn = |shape: &Graphic| matches!(shape.kind, GraphicKind::Art | GraphicKind::Picture);
         if layers.first().is_none_or(|main| main.is_concealed && page.graphics.iter().any(is_drawn)) {
@@ -110,6 +116,7 @@ impl Typeset {
             layers,
             sizes,
             margins,
+            first_value,
             line_ends,
             ruby,
             has_figures: true,
@@ -194,13 +201,16 @@ impl Typeset {
             upright.map(|shape| Graphic { bounds: turn.bounds(shape.bounds), ..*shape }).collect();
         shapes.extend(ruling::take_typed_rules(text, &mut lines));
         lines.sort_by(|a, b| a.baseline.total_cmp(&b.baseline));
-        let ruling = Ruling::new(&shapes, &lines, page);
+        let mut ruling = Ruling::new(&shapes, &lines, page);
+        let fields = if is_main { &self.page.fields[..] } else { &[] };
+        let mut form = Form::new((fields, self.first_value), text, &ruling, body.size, is_leftwards, &mut lines);
         let (mut pool, mut marks) = (Pool::new(lines), figures::marks(&shapes));
         let mut figures = Figures::new(text, body, &shapes, page, &pool);
         let charts = charts::marks(text, &shapes, &ruling, &pool, body.size);
         figures.add_charts(&charts, &mut pool);
         let mut tables = table::ruled::find(text, &ruling, &mut pool, &mut marks);
         tables.extend(table::authored::find(text, &ruling, &mut pool));
+        let values = form.keep_from_figures(&mut pool, &mut marks);
         let mut figures = figures.finish(&marks, &tables.iter().map(|it| it.bounds).collect::<Vec<_>>(), &mut pool);
         let mut insets: Vec<Figure> = figures.extract_if(.., |figure| figure.standing == Standing::Inset).collect();
         if !(is_main && self.has_figures) {
@@ -208,7 +218,12 @@ impl Typeset {
             figures.iter_mut().for_each(|figure| figure.standing = Standing::Boxes);
         }
 
-        let (turned, free): (Vec<Line>, Vec<Line>) = pool.into_free().into_iter().partition(|line| line.is_turned);
+        let mut free = pool.into_free();
+        free.extend(values);
+        form.break_up(&mut tables, &mut free);
+        let turned: Vec<Line> = free.extract_if(.., |line| line.is_turned).collect();
+        form.gather(&mut free, &mut ruling);
+        form::keep_with_questions(text, &mut free);
         let dividers = ruling.level.iter().filter(|rule| rule.length() > DIVIDER_WIDTH * page.width() && !rule.is_edge);
         let pieces = (free.into_iter().map(Piece::Line))
             .chain(tables.into_iter().map(Piece::Table))
@@ -217,6 +232,7 @@ impl Typeset {
         let regions = Cutter { text, ruling: &ruling, em: body.size, is_leftwards }.regions(pieces.collect());
         let mut blocks = blocks::from_regions(text, regions, is_leftwards);
         blocks::classify(text, &self.page.titles, body, &ruling, &mut blocks);
+        form.set_apart(&mut blocks);
         insets.into_iter().for_each(|figure| captions::insert(figure, &mut blocks));
         captions::attach(text, body, &mut blocks);
         seams::mark(text, is_leftwards, &mut blocks);

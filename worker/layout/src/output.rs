@@ -9,7 +9,7 @@ use super::hyphens::Hyphens;
 use super::lexicon::{HYPHENS, SOFT_HYPHEN};
 use super::notes::{self, Marks};
 use super::page::LinkArea;
-use super::paragraphs::{self, Paragraph};
+use super::paragraphs::{self, Paragraph, Question};
 use super::table::Table;
 use super::text::{self, LONGEST_MARK, Line, Text, Word};
 use super::{bidi, lexicon};
@@ -32,6 +32,13 @@ pub enum Content<'p> {
         kind: BlockKind,
         level: u8,
         runs: Vec<Run<'p>>,
+    },
+    /// The prompt has bounds if no other block holds its words.
+    Field {
+        name: String,
+        prompt: Vec<Run<'p>>,
+        prompt_bounds: Option<Bounds>,
+        value: Vec<Run<'p>>,
     },
     /// A footnote that starts with its mark, and whether the page's text has that mark too.
     Note {
@@ -96,13 +103,17 @@ impl<'a, 'p> Joiner<'a, 'p> {
             }
             Block::Text(paragraph) => {
                 let runs = self.join(&paragraph.lines, true);
-                let (content, resumes) = (self.content(&paragraph, runs), paragraph.resumes);
+                let (content, resumes) = (self.content(&paragraph, runs, turn), paragraph.resumes);
                 self.placed.push(PlacedBlock { bounds: turn.bounds(paragraph.bounds), resumes, content });
             }
         }
     }
 
-    fn content(&mut self, paragraph: &Paragraph, mut runs: Vec<Run<'p>>) -> Content<'p> {
+    fn content(&mut self, paragraph: &Paragraph, mut runs: Vec<Run<'p>>, turn: Turn) -> Content<'p> {
+        if let Some(Question { name, prompt, owns_prompt }) = paragraph.question.as_deref() {
+            let prompt_bounds = owns_prompt.then(|| turn.bounds(text::bounds_of(prompt)));
+            return Content::Field { name: name.clone(), prompt: self.join(prompt, false), prompt_bounds, value: runs };
+        }
         let Paragraph { kind, level, .. } = *paragraph;
         let Some(label) = (kind == BlockKind::Note).then(|| notes::label(self.text, paragraph)).flatten() else {
             return Content::Text { kind, level, runs };

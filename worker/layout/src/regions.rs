@@ -13,6 +13,7 @@ const DEEPEST: u32 = 16;
 const TIER_GAP: f32 = 1.0;
 /// A page on which more than this share of the pieces change sides was drawn from the top down.
 const MOST_CROSSINGS: f32 = 0.6;
+const MOST_FIELDS: usize = 500;
 
 pub enum Region {
     /// Lines of one column.
@@ -61,12 +62,20 @@ impl Cutter<'_> {
 
     /// Replaces the lines of borderless tables with the tables, and says whether there were any.
     fn gather_tables(&self, pieces: &mut Vec<Piece>) -> bool {
-        let mut lines: Vec<Line> =
-            pieces.iter().filter_map(|piece| if let Piece::Line(line) = piece { Some(*line) } else { None }).collect();
-        let tables = aligned::find(self.text, self.ruling, &mut lines);
+        let cell = |piece: &Piece| match piece {
+            Piece::Line(line) if !line.is_field => Some(*line),
+            _ => None,
+        };
+        let mut lines: Vec<Line> = pieces.iter().filter_map(cell).collect();
+        let mut tables = aligned::find(self.text, self.ruling, &mut lines);
+        let fields = pieces.iter().filter(|piece| matches!(piece, Piece::Line(line) if line.is_field));
+        let fields: Vec<_> = fields.map(Piece::core).take(MOST_FIELDS).collect();
+        for table in tables.extract_if(.., |table| fields.iter().any(|field| table.bounds.holds_center_of(*field))) {
+            lines.extend(table.into_lines());
+        }
         let is_found = !tables.is_empty();
         if is_found {
-            pieces.retain(|piece| !matches!(piece, Piece::Line(_)));
+            pieces.retain(|piece| cell(piece).is_none());
             pieces.extend(lines.into_iter().map(Piece::Line).chain(tables.into_iter().map(Piece::Table)));
             sort(pieces);
         }

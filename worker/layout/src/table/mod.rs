@@ -32,6 +32,12 @@ pub struct Table {
     pub resumes: bool,
 }
 
+impl Table {
+    pub fn into_lines(self) -> impl Iterator<Item = Line> {
+        self.rows.into_iter().flatten().flat_map(|cell| cell.lines)
+    }
+}
+
 #[derive(Clone)]
 pub struct Cell {
     /// From 0.
