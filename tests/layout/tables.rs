@@ -181,16 +181,6 @@ fn a_ruled_frame_may_have_one_column() {
 }
 
 #[test]
-fn a_list_between_three_rules_is_a_table_if_its_caption_says_so() {
-    let rows = ["Tower", "North", "East", "South"];
-    for (caption, expected) in [("Table 2. The towers", &rows[..]), ("The towers", &[])] {
-        let mut page = page();
-        page.level(72.0, 200.0, &[188.0, 204.0, 254.0]).rows(BODY, &LEFTS, 200.0, 16.0, &rows);
-        assert_eq!(page.text(BODY, 72.0, 272.0, caption).table(), expected);
-    }
-}
-
-#[test]
 fn a_chart_with_its_scale_underneath_is_no_table() {
     let mut page = page();
     page.upright(190.0, 270.0, &[150.0]);

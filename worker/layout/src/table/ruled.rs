@@ -85,11 +85,6 @@ pub fn find(text: &Text, ruling: &Ruling, pool: &mut Pool, marks: &mut Vec<Mark>
     for stack in &stacks {
         finder.stacked(stack).into_iter().for_each(|(area, strips)| finder.stack(area, strips));
     }
-    for rules in stacks.iter().flat_map(|stack| stack.windows(3)) {
-        if let Some(table) = narrow::captioned(text, finder.pool, rules) {
-            finder.claim(table);
-        }
-    }
     for lattice in parts {
         if !finder.tables.iter().any(|table| table.bounds.holds_center_of(lattice.0)) {
             try_lattice(&mut finder, lattice);
