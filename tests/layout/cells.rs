@@ -52,7 +52,7 @@ fn a_statement_keeps_its_heads_and_its_currency_signs() {
             page.shade(70.0, 234.0, 386.0, 13.0).shade(70.0, 260.0, 386.0, 13.0);
         }
         page.level(300.0, 456.0, &[183.0, 273.0, 286.0]).level(300.0, 366.0, &[198.0]).level(390.0, 456.0, &[198.0]);
-        page.lines(BODY, 72.0, 120.0, &PROSE).text(BOLD, 350.0, 180.0, "Year ended");
+        page.text(BODY, 72.0, 156.0, &PROSE[..2].join(" ")).text(BOLD, 350.0, 180.0, "Year ended");
         page.row(BOLD, &[310.0, 400.0], 195.0, "May 1410|May 1411").text(BODY, 352.0, 212.0, "(In crowns)");
         page.rows(BODY, &lefts, 231.0, 13.0, &body);
         let head = ["|Year ended>", "|May 1410|May 1411", "|(In crowns)>", "Income:"];
