@@ -10,7 +10,7 @@ use super::output::{Joiner, PlacedBlock};
 use super::paragraphs::Paragraph;
 use super::seams::{self, Part};
 use super::text::{Line, Text};
-use super::{Layout, NEIGHBOURS, Typeset};
+use super::{Layout, NEIGHBOURS, Typeset, table};
 
 /// A page's blocks depend on the layout of the pages next to it, and so on this many pages each way.
 pub const REACH: u32 = NEIGHBOURS + 1;
@@ -64,6 +64,9 @@ impl<'a> Leaf<'a> {
         if let Some(seam) = before.and_then(|before| before.seam(self)) {
             seams::resume(&mut main, 0..seam.lower, seam.tail);
         }
+        if let Some(before) = before {
+            before.resume_table(text, &mut main);
+        }
         let seam = after.and_then(|after| self.seam(after));
         // Nothing but what stands aside may follow a paragraph that goes on, so turned text comes before it.
         let starts = |block: &Block| !block.stands_aside() && block.paragraph().is_none_or(|own| !own.resumes);
@@ -98,6 +101,20 @@ impl<'a> Leaf<'a> {
         let lower = after.part(place)?;
         let head = upper.text.ending(upper.paragraph.last());
         seams::goes_on(upper, lower).then(|| Seam { lower: place, head, tail: seams::tail(upper, lower) })
+    }
+
+    /// Lets a table at the top of the next page, which has this `text` and these `blocks`, go on from this page's last.
+    fn resume_table(self, text: &Text, blocks: &mut [Block]) {
+        let is_new_caption =
+            |own: &Paragraph| own.kind == BlockKind::Caption && !table::says_continued(text, &own.lines);
+        let mut opening = blocks.iter_mut().take_while(|block| !block.paragraph().is_some_and(is_new_caption));
+        let Some(Block::Table(lower)) = opening.find(|block| !block.stands_aside()) else { return };
+        if let Some(Block::Table(upper)) = self.layout().main.iter().rfind(|block| !block.stands_aside())
+            && upper.reaches_foot(super::area(&self.own.page, &self.own.layers[0]))
+            && !self.own.layers[0].is_concealed
+        {
+            lower.resume(text, upper, &self.own.text);
+        }
     }
 
     fn part(self, place: usize) -> Option<Part<'a>> {

@@ -34,6 +34,7 @@ mod table;
 mod text;
 mod typeset;
 pub mod typewriter;
+mod watermarks;
 
 use std::cell::OnceCell;
 
@@ -148,7 +149,7 @@ impl Typeset {
         let body = Body::new(&main.lines, &self.sizes, neighbours.iter().map(|page| &page.sizes));
         let margins: Vec<&Margins> = neighbours.iter().map(|page| &page.margins).collect();
         let mut lines = main.lines.clone();
-        let [headers, footers] =
+        let [mut headers, footers] =
             Furniture { text, page: area(&self.page, main), body: &body, neighbours: &margins }.take(&mut lines);
 
         // Column heads are often turned on their sides, so tables may take lines of other directions.
@@ -164,6 +165,7 @@ impl Typeset {
         lines.extend(
             others.iter().filter(is_minor).flat_map(|layer| layer.lines.iter().map(|line| to_main(layer, line))),
         );
+        headers.extend(watermarks::take(&mut lines, body.size));
         let is_leftwards = self.has_leftwards && bidi::runs_leftwards(text, &main.lines);
         let (mut blocks, mut left_over) = self.blocks_of(main, lines, &body);
         left_over.sort_unstable();
