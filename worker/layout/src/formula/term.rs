@@ -76,7 +76,7 @@ impl Term {
         let is_italic = sign.is_alphabetic() && traits.has(Traits::ITALIC) && (maths || borrows_italics);
         let is_greek = signs::is_greek(sign);
         let variable = (is_italic || signs::is_mathematical_letter(sign)) && !is_greek;
-        let role = if variable && maths || is_greek && maths { Role::Ordinary } else { Role::of(sign) };
+        let role = if maths && (variable || is_greek) { Role::Ordinary } else { Role::of(sign) };
         let (foot, head) = glyph.reach.ems().unwrap_or((AXIS - HALF_HEIGHT, AXIS + HALF_HEIGHT));
         let advance =
             if matches!(sign, '∫'..='∳') { advance.max(INTEGRAL_LEAN * (head - foot) * size) } else { advance };
