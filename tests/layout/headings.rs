@@ -32,6 +32,10 @@ fn a_heading_may_be_in_the_type_of_the_body() {
 fn sentences_and_formulas_are_no_headings() {
     assert_eq!(role(BOLD, "Nobody may open the gate after the bell has rung."), "paragraph");
     assert_eq!(role(BODY, "Nothing happened after that"), "paragraph");
+    assert_eq!(
+        role(BOLD, "Stones moved by the frost in winter            Stones moved by the ivy in summer"),
+        "paragraph"
+    );
     assert_eq!(role(Type('R', 14.0), "area = width x height"), "paragraph");
 }
 

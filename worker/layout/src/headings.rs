@@ -36,6 +36,8 @@ const MOST_EMS_BELOW: f32 = 2.5;
 const LONGEST_MINOR_WORD: usize = 4;
 /// In bytes. The number before a bold heading may be light, and is shorter than this.
 const NUMBER_LENGTH: u32 = 8;
+/// In bytes, as "March 2019 to June 2020" is without its spaces.
+const LONGEST_DATE: u32 = 24;
 /// More words than this before a full stop are a sentence.
 const MOST_WORDS: u32 = 7;
 const MOST_DISPLAY_WORDS: u32 = 12;
@@ -180,6 +182,7 @@ impl<'a> Headings<'a> {
             && !matches!(self.text.label(first), Some(Label::Bullet | Label::Dash))
             && !lexicon::is_source_note(self.text.opening(first))
             && paragraph.lines.len() <= paragraph.rows + 1
+            && !paragraph.lines.windows(2).any(|pair| are_side_by_side(&pair[0], &pair[1]))
     }
 
     /// A sentence shows by its punctuation or, below display sizes, by its length or a small first letter.
@@ -217,6 +220,13 @@ impl<'a> Headings<'a> {
         let smallest = if is_bold || is_capitals(self.text, paragraph) { SMALLEST } else { SMALL_TYPE };
         is_marked && main.size >= smallest * body.size && (!is_like_next || is_sectioned || depth.is_some() && is_bold)
     }
+}
+
+/// A heading's number or date may stand apart from it, but two phrases with a wide gap between them are labels.
+fn are_side_by_side(left: &Line, right: &Line) -> bool {
+    left.is_level_with(right)
+        && left.length.min(right.length) > LONGEST_DATE
+        && right.bounds.left - left.bounds.right > TITLE_GAP * left.size
 }
 
 /// How many parts the number at its start has.

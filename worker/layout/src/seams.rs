@@ -66,7 +66,9 @@ pub fn goes_on(upper: Part, lower: Part) -> bool {
     let is_unfinished = ending.ends_with(|last: char| last.is_alphanumeric() || ",-‐–—".contains(last))
         && room < word.right - word.left + WIDEST_INDENT * below.size
         && word.face == after.main.face;
-    lexicon::is_mid_sentence(ending, opening) || is_unfinished && is_flush
+    // A word or two with no full stop are a stray label.
+    let is_wordy = after.rows > 1 || is_flush || below.words.len() > 2;
+    is_wordy && lexicon::is_mid_sentence(ending, opening) || is_unfinished && is_flush
 }
 
 /// The start of `lower`, if it is the end of a word that `upper` breaks off.
