@@ -70,3 +70,37 @@ fn a_table_with_a_caption_gives_way_to_the_paragraph_that_it_interrupts() {
     page.lines(BODY, 72.0, 280.0, &PROSE[1..]).lines(BODY, 72.0, 340.0, &PROSE).add_to(&mut pdf, "");
     assert!(bare(&pdf.bytes()).contains("writes down and looks"), "{}", bare(&pdf.bytes()));
 }
+
+#[test]
+fn a_table_goes_on_to_the_next_page_under_its_one_head() {
+    let (lefts, head) = ([76.0, 204.0, 304.0], "Store|Barrels|Value");
+    let body = ["Salt|12|340.50", "Salt|7|98.00", "Salt|3|12.25", "Salt|5|70.00"];
+    for (caption, second_head, marks) in [
+        ("", "", "r---"),
+        ("", head, "Rr---"),
+        ("Table 1 (continued)", head, "Rr---"),
+        ("Table 2. Stores", head, "H----"),
+        ("", "Ward|Houses|Rent", "H----"),
+    ] {
+        let mut pdf = Pdf::default();
+        page().row(BOLD, &lefts, 640.0, head).rows(BODY, &lefts, 658.0, 18.0, &body).add_to(&mut pdf, "");
+        // The third page's rows repeat the second's, as running heads do.
+        for _ in 0..2 {
+            let mut next = page();
+            let top = if caption.is_empty() { 60.0 } else { 170.0 };
+            next.text(BODY, 76.0, top - 30.0, caption);
+            next.row(BOLD, &lefts, top, second_head).rows(BODY, &lefts, top + 18.0, 18.0, &body).add_to(&mut pdf, "");
+        }
+        let (document, whole) = (pdf.bytes(), pdf.read());
+        let second = &sections(&whole)[1];
+        let rows = second["blocks"].as_array().unwrap().iter().filter(|block| block["kind"] == "row");
+        let mark = |row: &serde_json::Value| match (row["header"] == true, row["resumes"] == true) {
+            (true, true) => 'R',
+            (true, false) => 'H',
+            (false, true) => 'r',
+            (false, false) => '-',
+        };
+        assert_eq!(rows.map(mark).collect::<String>(), marks, "{caption} {second_head}");
+        assert_eq!(&sections(&read(&document, &["--pages", "2"]))[0], second);
+    }
+}

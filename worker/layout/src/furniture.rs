@@ -10,7 +10,7 @@ use super::page::{Graphic, GraphicKind, Traits};
 use super::paragraphs::Paragraph;
 use super::prose::Body;
 use super::text::{self, LARGE_TYPE, Line, SMALL_TYPE, Text};
-use super::{NEIGHBOURS, lexicon};
+use super::{NEIGHBOURS, lexicon, table};
 
 /// Furniture lies within this share of the page's height from its top or bottom edge.
 const MARGIN: f32 = 0.16;
@@ -142,7 +142,7 @@ impl Furniture<'_> {
 
     /// How many of `rows`, which come from the edge inwards, are furniture.
     fn count<'r>(&self, rows: impl Iterator<Item = &'r [Line]>) -> usize {
-        let rows: Vec<&[Line]> = rows.take(MOST_ROWS + 1).collect();
+        let rows: Vec<&[Line]> = rows.take(2 * MOST_ROWS).collect();
         let clearance = |place: usize| {
             rows.get(place + 1)
                 .map_or(f32::MAX, |next| -rows[place][0].bounds.shared_height(next[0].bounds) / self.body.size)
@@ -155,6 +155,7 @@ impl Furniture<'_> {
             row.len() <= MOST_PARTS
                 && depth(&row[0], self.page) < margin
                 && (self.is_running_head(row) || self.has_folio(&rows, *place) || is_isolated && self.is_far_out(row))
+                && !table::is_outermost_row(&rows[*place..])
         };
         let candidates = (0..rows.len().min(MOST_ROWS)).take_while(is_furniture).count();
         let is_clear = |place: &usize| clearance(*place) > CLEARANCE || self.counts_on(rows[*place]);

@@ -28,7 +28,7 @@ pub fn is_wide_latin(character: char) -> bool {
 
 /// Whether it serves as a bullet and as nothing else.
 pub fn is_round_bullet(character: char) -> bool {
-    character >= '•' && "•‣⁃■□▪▫▶▸►◆◇○●◦❖❑❒➔➢➤⮚✓✔".contains(character)
+    character >= '•' && "•‣⁃■□▪▫▶▸►◆◇○●◦❖❑❒➔➢➤⮚✓✔☐☒".contains(character)
 }
 
 pub fn is_bullet(character: char) -> bool {
@@ -196,13 +196,4 @@ pub fn is_source_note(word: &str) -> bool {
     let is_spelled = |known: &&str| word.trim_end_matches([':', '.']).eq_ignore_ascii_case(known);
     word.ends_with([':', '.'])
         && ["source", "sources", "note", "notes", "quelle", "fuente", "fonte"].iter().any(is_spelled)
-}
-
-pub fn superscript(character: char) -> char {
-    match character {
-        '0'..='9' => ['⁰', '¹', '²', '³', '⁴', '⁵', '⁶', '⁷', '⁸', '⁹'][character as usize - '0' as usize],
-        '-' | '−' | '–' => '⁻',
-        '+' => '⁺',
-        _ => character,
-    }
 }

@@ -5,7 +5,10 @@ mod block;
 mod blocks;
 mod captions;
 mod charts;
+mod displays;
 mod figures;
+mod form;
+mod formula;
 mod furniture;
 pub mod geometry;
 mod gutters;
@@ -14,6 +17,8 @@ mod hierarchy;
 mod hyphens;
 mod leaf;
 mod lexicon;
+mod listings;
+mod looks;
 mod notes;
 mod output;
 pub mod page;
@@ -29,19 +34,22 @@ mod table;
 mod text;
 mod typeset;
 pub mod typewriter;
+mod watermarks;
 
 use std::cell::OnceCell;
 
 use self::block::Block;
 pub use self::figures::pictures;
 use self::figures::{Figure, Figures, Standing};
+use self::form::Form;
+pub use self::formula::is_sized_to_fit;
 use self::furniture::{Furniture, Margins};
 use self::geometry::{Bounds, Turn};
 pub use self::hierarchy::Hierarchy;
 use self::hyphens::LineEnds;
 pub use self::leaf::{Leaf, REACH};
 pub use self::output::{Cell, Content, PlacedBlock, Run};
-use self::page::{Graphic, GraphicKind, Page};
+use self::page::{Graphic, GraphicKind, Page, Traits};
 use self::paragraphs::Paragraph;
 use self::piece::Piece;
 use self::pool::Pool;
@@ -68,6 +76,8 @@ pub struct Typeset {
     has_leftwards: bool,
     sizes: Sizes,
     margins: Margins,
+    /// The first of the words that are the values of the page's fields.
+    first_value: usize,
     line_ends: LineEnds,
     /// With the angle of its layer.
     ruby: Vec<(u16, Vec<Paragraph>)>,
@@ -86,12 +96,16 @@ struct Layout {
     /// Takes the rest back to the page.
     turn: Turn,
     em: f32,
+    /// The traits of the body's type.
+    ground: Traits,
     is_leftwards: bool,
 }
 
 impl Typeset {
     pub fn new(mut page: Page) -> Self {
-        let (text, mut layers) = typeset::layers(&mut page);
+        form::prepare(&mut page);
+        let (mut text, mut layers) = typeset::layers(&mut page);
+        let first_value = form::add_values(&mut page.fields, &mut text, &mut layers);
         // Figures belong to the main layer, which a page has even if it shows no text.
         let is_drawn = |shape: &Graphic| matches!(shape.kind, GraphicKind::Art | GraphicKind::Picture);
         if layers.first().is_none_or(|main| main.is_concealed && page.graphics.iter().any(is_drawn)) {
@@ -109,6 +123,7 @@ impl Typeset {
             layers,
             sizes,
             margins,
+            first_value,
             line_ends,
             ruby,
             has_figures: true,
@@ -134,7 +149,7 @@ impl Typeset {
         let body = Body::new(&main.lines, &self.sizes, neighbours.iter().map(|page| &page.sizes));
         let margins: Vec<&Margins> = neighbours.iter().map(|page| &page.margins).collect();
         let mut lines = main.lines.clone();
-        let [headers, footers] =
+        let [mut headers, footers] =
             Furniture { text, page: area(&self.page, main), body: &body, neighbours: &margins }.take(&mut lines);
 
         // Column heads are often turned on their sides, so tables may take lines of other directions.
@@ -150,6 +165,7 @@ impl Typeset {
         lines.extend(
             others.iter().filter(is_minor).flat_map(|layer| layer.lines.iter().map(|line| to_main(layer, line))),
         );
+        headers.extend(watermarks::take(&mut lines, body.size));
         let is_leftwards = self.has_leftwards && bidi::runs_leftwards(text, &main.lines);
         let (mut blocks, mut left_over) = self.blocks_of(main, lines, &body);
         left_over.sort_unstable();
@@ -174,7 +190,16 @@ impl Typeset {
         let as_blocks = |paragraphs: Vec<Paragraph>| paragraphs.into_iter().map(Block::Text).collect();
         other_blocks.extend(self.ruby.iter().map(|(angle, notes)| (back(*angle), as_blocks(notes.clone()))));
         let (headers, footers, turn) = (as_blocks(headers), as_blocks(footers), back(main.angle));
-        Layout { headers, main: blocks, others: other_blocks, footers, turn, em: body.size, is_leftwards }
+        Layout {
+            headers,
+            main: blocks,
+            others: other_blocks,
+            footers,
+            turn,
+            em: body.size,
+            ground: body.face.traits,
+            is_leftwards,
+        }
     }
 
     /// The blocks that `lines` make, and the first words of the turned lines that no table or figure took.
@@ -192,13 +217,17 @@ impl Typeset {
             upright.map(|shape| Graphic { bounds: turn.bounds(shape.bounds), ..*shape }).collect();
         shapes.extend(ruling::take_typed_rules(text, &mut lines));
         lines.sort_by(|a, b| a.baseline.total_cmp(&b.baseline));
-        let ruling = Ruling::new(&shapes, &lines, page);
+        let mut ruling = Ruling::new(&shapes, &lines, page);
+        let fields = if is_main { &self.page.fields[..] } else { &[] };
+        let mut form = Form::new((fields, self.first_value), text, &ruling, body.size, is_leftwards, &mut lines);
         let (mut pool, mut marks) = (Pool::new(lines), figures::marks(&shapes));
         let mut figures = Figures::new(text, body, &shapes, page, &pool);
         let charts = charts::marks(text, &shapes, &ruling, &pool, body.size);
         figures.add_charts(&charts, &mut pool);
         let mut tables = table::ruled::find(text, &ruling, &mut pool, &mut marks);
+        let listings = listings::find(text, body, &mut pool);
         tables.extend(table::authored::find(text, &ruling, &mut pool));
+        let values = form.keep_from_figures(&mut pool, &mut marks);
         let mut figures = figures.finish(&marks, &tables.iter().map(|it| it.bounds).collect::<Vec<_>>(), &mut pool);
         let mut insets: Vec<Figure> = figures.extract_if(.., |figure| figure.standing == Standing::Inset).collect();
         if !(is_main && self.has_figures) {
@@ -206,15 +235,23 @@ impl Typeset {
             figures.iter_mut().for_each(|figure| figure.standing = Standing::Boxes);
         }
 
-        let (turned, free): (Vec<Line>, Vec<Line>) = pool.into_free().into_iter().partition(|line| line.is_turned);
+        let displays = displays::find(text, &mut pool);
+        let mut free = pool.into_free();
+        free.extend(values);
+        form.break_up(&mut tables, &mut free);
+        let turned: Vec<Line> = free.extract_if(.., |line| line.is_turned).collect();
+        form.gather(&mut free, &mut ruling);
+        form::keep_with_questions(text, &mut free);
         let dividers = ruling.level.iter().filter(|rule| rule.length() > DIVIDER_WIDTH * page.width() && !rule.is_edge);
         let pieces = (free.into_iter().map(Piece::Line))
             .chain(tables.into_iter().map(Piece::Table))
+            .chain(listings.into_iter().chain(displays).map(Piece::Display))
             .chain(figures.into_iter().map(Piece::Figure))
             .chain(dividers.map(|rule| Piece::Divider(rule.level_bounds())));
         let regions = Cutter { text, ruling: &ruling, em: body.size, is_leftwards }.regions(pieces.collect());
         let mut blocks = blocks::from_regions(text, regions, is_leftwards);
         blocks::classify(text, &self.page.titles, body, &ruling, &mut blocks);
+        form.set_apart(&mut blocks);
         insets.into_iter().for_each(|figure| captions::insert(figure, &mut blocks));
         captions::attach(text, body, &mut blocks);
         seams::mark(text, is_leftwards, &mut blocks);

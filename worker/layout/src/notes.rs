@@ -36,8 +36,11 @@ pub fn mark(text: &Text, body: &Body, ruling: &Ruling, blocks: &mut [Block]) {
         let mut in_column = large.iter().filter(|other| other.shared_width(own.bounds) > 0.0).peekable();
         is_small(own) && in_column.peek().is_some() && in_column.all(|other| other.top < own.bounds.top)
     };
-    let mut small: Vec<&mut Paragraph> =
-        blocks.iter_mut().filter_map(Block::paragraph_mut).filter(|own| is_at_foot(own)).collect();
+    let mut small: Vec<&mut Paragraph> = blocks
+        .iter_mut()
+        .filter_map(Block::paragraph_mut)
+        .filter(|own| own.kind == BlockKind::Paragraph && is_at_foot(own))
+        .collect();
     let adjoins = |upper: &&mut Paragraph, lower: &&mut Paragraph| {
         (lower.bounds.top - upper.bounds.bottom).abs() < lower.main.size && same_size(upper.main.size, lower.main.size)
     };
@@ -68,7 +71,9 @@ fn mark_under_separator(text: &Text, body: &Body, ruling: &Ruling, blocks: &mut 
         let is_small = |own: &Paragraph| SMALL_TYPE * own.main.size < size;
         if blocks.iter().filter(|block| is_under(block)).all(|block| block.paragraph().is_some_and(is_small)) {
             let notes = blocks.iter_mut().filter(|block| is_under(block)).filter_map(Block::paragraph_mut);
-            notes.filter(|own| same_size(own.main.size, size)).for_each(|note| note.kind = BlockKind::Note);
+            notes
+                .filter(|own| own.kind == BlockKind::Paragraph && same_size(own.main.size, size))
+                .for_each(|note| note.kind = BlockKind::Note);
         }
     }
 }

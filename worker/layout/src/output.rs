@@ -8,11 +8,11 @@ use super::geometry::{Bounds, Turn};
 use super::hyphens::Hyphens;
 use super::lexicon::{HYPHENS, SOFT_HYPHEN};
 use super::notes::{self, Marks};
-use super::page::LinkArea;
-use super::paragraphs::{self, Paragraph};
+use super::page::{LinkArea, Traits};
+use super::paragraphs::{self, Paragraph, Question};
 use super::table::Table;
 use super::text::{self, LONGEST_MARK, Line, Text, Word};
-use super::{bidi, lexicon};
+use super::{bidi, displays, lexicon, listings, looks};
 
 pub struct PlacedBlock<'p> {
     pub bounds: Bounds,
@@ -32,6 +32,13 @@ pub enum Content<'p> {
         kind: BlockKind,
         level: u8,
         runs: Vec<Run<'p>>,
+    },
+    /// The prompt has bounds if no other block holds its words.
+    Field {
+        name: String,
+        prompt: Vec<Run<'p>>,
+        prompt_bounds: Option<Bounds>,
+        value: Vec<Run<'p>>,
     },
     /// A footnote that starts with its mark, and whether the page's text has that mark too.
     Note {
@@ -70,6 +77,8 @@ pub(crate) struct Joiner<'a, 'p> {
     links: &'p [LinkArea],
     has_leftwards: bool,
     hyphens: Hyphens<'a>,
+    /// The traits of the body's type, which set no word apart.
+    ground: Traits,
     marks: Option<Marks>,
     tables: u32,
     words: Vec<Word>,
@@ -77,8 +86,24 @@ pub(crate) struct Joiner<'a, 'p> {
 }
 
 impl<'a, 'p> Joiner<'a, 'p> {
-    pub fn new(text: &'a Text, links: &'p [LinkArea], hyphens: Hyphens<'a>, has_leftwards: bool) -> Self {
-        Self { text, links, has_leftwards, hyphens, marks: None, tables: 0, words: Vec::new(), placed: Vec::new() }
+    pub fn new(
+        text: &'a Text,
+        links: &'p [LinkArea],
+        hyphens: Hyphens<'a>,
+        has_leftwards: bool,
+        ground: Traits,
+    ) -> Self {
+        Self {
+            text,
+            links,
+            has_leftwards,
+            hyphens,
+            ground,
+            marks: None,
+            tables: 0,
+            words: Vec::new(),
+            placed: Vec::new(),
+        }
     }
 
     /// `turn` takes the block's coordinates back to the page's.
@@ -95,14 +120,18 @@ impl<'a, 'p> Joiner<'a, 'p> {
                 self.placed.push(PlacedBlock::figure(turn.bounds(figure.area), runs));
             }
             Block::Text(paragraph) => {
-                let runs = self.join(&paragraph.lines, true);
-                let (content, resumes) = (self.content(&paragraph, runs), paragraph.resumes);
+                let runs = self.paragraph(&paragraph);
+                let (content, resumes) = (self.content(&paragraph, runs, turn), paragraph.resumes);
                 self.placed.push(PlacedBlock { bounds: turn.bounds(paragraph.bounds), resumes, content });
             }
         }
     }
 
-    fn content(&mut self, paragraph: &Paragraph, mut runs: Vec<Run<'p>>) -> Content<'p> {
+    fn content(&mut self, paragraph: &Paragraph, mut runs: Vec<Run<'p>>, turn: Turn) -> Content<'p> {
+        if let Some(Question { name, prompt, owns_prompt }) = paragraph.question.as_deref() {
+            let prompt_bounds = owns_prompt.then(|| turn.bounds(text::bounds_of(prompt)));
+            return Content::Field { name: name.clone(), prompt: self.join(prompt, false), prompt_bounds, value: runs };
+        }
         let Paragraph { kind, level, .. } = *paragraph;
         let Some(label) = (kind == BlockKind::Note).then(|| notes::label(self.text, paragraph)).flatten() else {
             return Content::Text { kind, level, runs };
@@ -140,13 +169,66 @@ impl<'a, 'p> Joiner<'a, 'p> {
                 column: cell.column as u32 + 1,
                 column_span: cell.column_span as u32,
                 row_span: cell.row_span as u32,
-                runs: self.join(&cell.lines, false),
+                runs: self.cell(&cell.lines),
             });
-            let content = Content::Row { place, is_header: row == 1, cells: joined.collect() };
+            let content = Content::Row { place, is_header: row as usize <= table.head.rows, cells: joined.collect() };
             let own = Bounds::around(cells.iter().map(|cell| text::bounds_of(&cell.lines)));
             let bounds = Bounds { top: own.top, bottom: own.bottom, ..table.bounds.union(own) };
-            self.placed.push(PlacedBlock { bounds: turn.bounds(bounds), resumes: false, content });
+            let resumes = table.resumes && row as usize <= table.head.rows + 1;
+            self.placed.push(PlacedBlock { bounds: turn.bounds(bounds), resumes, content });
         }
+    }
+
+    fn paragraph(&mut self, paragraph: &Paragraph) -> Vec<Run<'p>> {
+        let (text, lines) = (self.text, &paragraph.lines[..]);
+        let plain = |text, style| Run { text, is_spaced: false, style, math: None, link: None };
+        match paragraph.kind {
+            BlockKind::Formula => {
+                vec![Run {
+                    math: Some(Box::new(displays::equation(text, lines))),
+                    ..plain(String::new(), Style::default())
+                }]
+            }
+            BlockKind::Code => {
+                let run = |(white, word): (String, &Word)| {
+                    let style = Style { struck: word.is_struck, concealed: word.is_concealed(), ..Style::default() };
+                    [
+                        plain(white, Style::default()),
+                        Run { link: self.target(word), ..plain(text.spelling(word).into(), style) },
+                    ]
+                };
+                listings::spaced_words(text, lines).into_iter().flat_map(run).collect()
+            }
+            // Its weight and slant are what make it a heading.
+            BlockKind::Heading => {
+                let ground = self.ground;
+                self.ground = ground.with(Traits::BOLD, true).with(Traits::ITALIC, paragraph.main.is_italic);
+                let runs = self.join(lines, true);
+                self.ground = ground;
+                runs
+            }
+            _ => self.join(lines, true),
+        }
+    }
+
+    /// A cell holds a value or a name, so a formula there is text wherever styles can say as much.
+    fn cell(&mut self, lines: &[Line]) -> Vec<Run<'p>> {
+        let mut runs = Vec::new();
+        for run in self.join(lines, false) {
+            let mut parts = Vec::new();
+            if run.math.as_ref().and_then(|math| looks::flatten(math, run.style, &mut parts)).is_none() {
+                runs.push(run);
+                continue;
+            }
+            let part =
+                |((text, style), place)| Run { text, style, is_spaced: run.is_spaced && place == 0, math: None, ..run };
+            runs.extend(parts.into_iter().zip(0..).map(part));
+        }
+        runs
+    }
+
+    fn target(&self, word: &Word) -> Option<&'p str> {
+        Some(self.links.get(usize::from(word.link).checked_sub(1)?)?.target.as_str())
     }
 
     /// `lines` as one piece of text.
@@ -226,12 +308,13 @@ impl<'a, 'p> Joiner<'a, 'p> {
         let mirrors = brackets
             .find(|word| bidi::mirrored(word).is_some())
             .is_some_and(|first| [")", "]", "}", "»"].contains(&first));
-        let look = |word: &Word| Style { struck: word.is_struck, concealed: word.is_concealed(), ..Style::default() };
-        let links = self.links;
-        let target = |word: &Word| Some(links.get(usize::from(word.link).checked_sub(1)?)?.target.as_str());
+        let (look, target) = (|word: &Word| looks::style(text, word, self.ground), |word: &Word| self.target(word));
+        let marks = |word: &Word| (word.face.traits, word.is_struck, word.is_raised, word.is_lowered);
+        let is_plainly_alike = |a: &Word, b: &Word| marks(a) == marks(b) && !a.face.traits.has(Traits::MONOSPACED);
+        let is_alike = |a: &Word, b: &Word| a.formula == b.formula && (is_plainly_alike(a, b) || look(a) == look(b));
         let (mut runs, mut place) = (Vec::new(), 0);
         // A link that wraps has an area on each line.
-        for run in words.chunk_by(|a, b| look(a) == look(b) && (a.link == b.link || target(a) == target(b))) {
+        for run in words.chunk_by(|a, b| is_alike(a, b) && (a.link == b.link || target(a) == target(b))) {
             let mut joined = String::with_capacity(run.iter().map(|word| word.text.len() as usize + 1).sum());
             for word in run {
                 if word.is_spaced && !joined.is_empty() {
@@ -247,7 +330,8 @@ impl<'a, 'p> Joiner<'a, 'p> {
                 joined = joined.replace(SOFT_HYPHEN, "-");
             }
             let is_spaced = !runs.is_empty() && run[0].is_spaced;
-            runs.push(Run { text: joined, is_spaced, style: look(&run[0]), math: None, link: target(&run[0]) });
+            let math = text.formula(&run[0]).map(|formula| Box::new(Math::row(formula.sides.to_vec())));
+            runs.push(Run { text: joined, is_spaced, style: look(&run[0]), math, link: target(&run[0]) });
         }
         runs
     }

@@ -7,7 +7,6 @@ use rustc_hash::FxHashMap;
 
 use super::geometry::{Bounds, same_size};
 use super::lexicon::{self, Label};
-use super::page::Traits;
 use super::prose::LEADING;
 use super::text::{self, Line, RAG, Text, USUAL_LEADING};
 
@@ -52,13 +51,34 @@ pub struct Paragraph {
     pub is_label: bool,
     /// It goes on from the page before, or from before a figure or a note.
     pub resumes: bool,
+    /// Only a field has one.
+    pub question: Option<Box<Question>>,
+}
+
+/// What a field's block has besides its value.
+#[derive(Clone)]
+pub struct Question {
+    pub name: String,
+    pub prompt: Vec<Line>,
+    /// No other block has the prompt's lines.
+    pub owns_prompt: bool,
 }
 
 impl Paragraph {
     /// `lines` are one row.
     pub fn new(lines: &[Line], kind: BlockKind) -> Self {
         let (bounds, main) = (text::bounds_of(lines), longest(lines));
-        Self { lines: lines.to_vec(), rows: 1, bounds, main, kind, level: 0, is_label: false, resumes: false }
+        Self {
+            lines: lines.to_vec(),
+            rows: 1,
+            bounds,
+            main,
+            kind,
+            level: 0,
+            is_label: false,
+            resumes: false,
+            question: None,
+        }
     }
 
     pub fn append(&mut self, lines: &[Line], rows: usize) {
@@ -125,8 +145,7 @@ pub fn divide(text: &Text, mut lines: Vec<Line>, is_leftwards: bool) -> Vec<Para
                 && match margin {
                     Some(margin) => is_turnover(&rows[place - 1], row, &rows[first], margin),
                     None => carries_on(text, &rows, first, place),
-                }
-                && !is_code(text, &rows[place - 1], row);
+                };
             match paragraphs.last_mut() {
                 Some(paragraph) if goes_on => paragraph.append(row.lines, 1),
                 _ => {
@@ -165,14 +184,6 @@ fn is_turnover(upper: &Row, lower: &Row, first: &Row, margin: f32) -> bool {
     let is_full = margin - upper.end < lower.opening_width + lower.main.size;
     lexicon::label(lower.opening).is_none()
         && (is_unfinished || is_full && (is_indented || lexicon::runs_on(lower.opening)))
-}
-
-/// The lines of a program never wrap.
-fn is_code(text: &Text, upper: &Row, lower: &Row) -> bool {
-    let is_typed = |row: &Row| row.lines.iter().all(|line| line.face.traits.has(Traits::MONOSPACED));
-    let is_sign = |word: &str| word.ends_with(['{', '}', '=']) || word.ends_with(");") || word.starts_with("//");
-    let has_signs = |row: &Row| text.spellings(row.lines).any(is_sign);
-    is_typed(upper) && is_typed(lower) && (has_signs(upper) || has_signs(lower))
 }
 
 /// A label that is centred beside two lines is read before both, so it moves up to the first. Says whether any did.

@@ -2,6 +2,7 @@
 
 use super::figures::{Figure, Standing};
 use super::gutters::{self, Gutter};
+use super::paragraphs::Paragraph;
 use super::piece::Piece;
 use super::ruling::Ruling;
 use super::table::{Table, aligned};
@@ -13,6 +14,7 @@ const DEEPEST: u32 = 16;
 const TIER_GAP: f32 = 1.0;
 /// A page on which more than this share of the pieces change sides was drawn from the top down.
 const MOST_CROSSINGS: f32 = 0.6;
+const MOST_FIELDS: usize = 500;
 
 pub enum Region {
     /// Lines of one column.
@@ -20,6 +22,7 @@ pub enum Region {
     /// Scattered lines that belong together.
     Labels(Vec<Line>),
     Table(Table),
+    Display(Paragraph),
     Figure(Figure),
 }
 
@@ -61,12 +64,20 @@ impl Cutter<'_> {
 
     /// Replaces the lines of borderless tables with the tables, and says whether there were any.
     fn gather_tables(&self, pieces: &mut Vec<Piece>) -> bool {
-        let mut lines: Vec<Line> =
-            pieces.iter().filter_map(|piece| if let Piece::Line(line) = piece { Some(*line) } else { None }).collect();
-        let tables = aligned::find(self.text, self.ruling, &mut lines);
+        let cell = |piece: &Piece| match piece {
+            Piece::Line(line) if !line.is_field => Some(*line),
+            _ => None,
+        };
+        let mut lines: Vec<Line> = pieces.iter().filter_map(cell).collect();
+        let mut tables = aligned::find(self.text, self.ruling, &mut lines);
+        let fields = pieces.iter().filter(|piece| matches!(piece, Piece::Line(line) if line.is_field));
+        let fields: Vec<_> = fields.map(Piece::core).take(MOST_FIELDS).collect();
+        for table in tables.extract_if(.., |table| fields.iter().any(|field| table.bounds.holds_center_of(*field))) {
+            lines.extend(table.into_lines());
+        }
         let is_found = !tables.is_empty();
         if is_found {
-            pieces.retain(|piece| !matches!(piece, Piece::Line(_)));
+            pieces.retain(|piece| cell(piece).is_none());
             pieces.extend(lines.into_iter().map(Piece::Line).chain(tables.into_iter().map(Piece::Table)));
             sort(pieces);
         }
@@ -114,6 +125,7 @@ fn read_down(pieces: Vec<Piece>, regions: &mut Vec<Region>) {
         match (piece, regions[first..].last_mut()) {
             (Piece::Line(line), Some(Region::Text(lines))) => lines.push(line),
             (Piece::Line(line), _) => regions.push(Region::Text(vec![line])),
+            (Piece::Display(display), _) => regions.push(Region::Display(display)),
             (Piece::Table(table), _) => regions.push(Region::Table(table)),
             (Piece::Figure(figure), _) if figure.standing != Standing::Boxes => regions.push(Region::Figure(figure)),
             (Piece::Figure(figure), _) if !figure.labels.is_empty() => regions.push(Region::Labels(figure.labels)),

@@ -1,111 +1,71 @@
 //! Which rows of text start a row of the table, and which only carry on the cells above.
 
-use super::Mask;
-use super::grid::Grid;
-use crate::lexicon;
+use super::grid::{FEWEST_ROWS, Grid};
+use super::rows::{Row, STAGGER, TALLEST_HEAD, filled, main_rows};
+use super::{Mask, STUB};
 use crate::text::{Line, share_of};
 
-/// In ems. Baselines closer than this are not one under the other, but cells centred beside each other.
-const STAGGER: f32 = 0.8;
 /// In ems. A cell's own lines are never further apart.
 const WIDEST_LEADING: f32 = 1.75;
 /// Rows set this much further apart than the closest lines have space between them on purpose.
 const SPACED: f32 = 1.18;
-/// A head wraps over no more lines than this.
-const TALLEST_HEAD: usize = 6;
-const STUB: Mask = 1;
 /// A table spaces its records if more than this share of them have space above.
 const SPACED_SHARE: f32 = 2.0 / 3.0;
+const REGULAR_SHARE: f32 = 0.6;
 /// Rules that make no more bands than this may only frame the head, the body and the totals.
 const MOST_FRAMING_BANDS: usize = 4;
 const FEWEST_LISTED_VALUES: usize = 4;
 const LEAST_INDENT_POINTS: f32 = 1.0;
 
-/// What matters about a row of text.
-struct Row {
-    filled: Mask,
-    numbers: Mask,
-    /// Columns whose text starts in mid-sentence.
-    running_on: Mask,
-    /// Columns under a line that covers several.
-    spanned: Mask,
-    ruled_above: Mask,
-    /// From the baseline above, in ems.
-    pitch: f32,
-    stub: Option<Line>,
-    /// When the last of it was drawn.
-    latest: u32,
-}
-
-impl Row {
-    fn new(grid: &Grid, place: usize) -> Self {
-        let lines = grid.row(place);
-        let above = place.checked_sub(1).map(|above| grid.row(above)[0]);
-        let mut row = Self {
-            filled: 0,
-            numbers: 0,
-            running_on: 0,
-            spanned: 0,
-            ruled_above: grid.ruled_above(place),
-            pitch: above
-                .map_or(f32::INFINITY, |above| (lines[0].baseline - above.baseline) / lines[0].size.max(above.size)),
-            stub: Some(lines[0]).filter(|line| grid.columns.span(line).0 == 0),
-            latest: lines.iter().map(|line| line.order).max().unwrap_or(0),
-        };
-        for line in lines {
-            let (columns, opening) = (grid.columns.mask(line), grid.text.opening(line));
-            let fresh = columns & !row.filled;
-            row.numbers |= if grid.text.is_number(line) { fresh } else { 0 };
-            let is_hung = || {
-                place.checked_sub(1).is_some_and(|above| {
-                    grid.row(above).iter().take(Mask::BITS as usize).any(|upper| {
-                        upper.bounds.shared_width(line.bounds) > 0.0 && lexicon::hangs(grid.text.ending(upper))
-                    })
-                })
-            };
-            let runs_on =
-                lexicon::runs_on(opening) || opening.starts_with(['(', '&']) || row.numbers & fresh == 0 && is_hung();
-            row.running_on |= if runs_on { fresh } else { 0 };
-            row.spanned |= if columns.count_ones() > 1 { columns } else { 0 };
-            row.filled |= columns;
-        }
-        row
-    }
-
-    /// Whether its stub was drawn between the stub above and that row's other cells, as one cell's lines are.
-    fn is_drawn_within(&self, above: &Self) -> bool {
-        self.stub.zip(above.stub).is_some_and(|(own, upper)| upper.order < own.order && own.order < above.latest)
-    }
-
-    /// Whether `above` and `below` are two lines of the same cells, with this row beside them at half height.
-    fn is_centred_between(&self, above: &Self, below: &Self) -> bool {
-        above.filled == below.filled && above.filled & self.filled == 0 && self.pitch.max(below.pitch) < 1.0
-    }
-
-    /// It has a stub and other cells, and none of them goes on from above.
-    fn stands_alone(&self) -> bool {
-        self.filled & STUB != 0
-            && self.filled != STUB
-            && self.running_on & STUB == 0
-            && (self.running_on.count_ones() * 2 < self.filled.count_ones())
-    }
-}
-
 /// The columns that the table's row has filled so far.
 #[derive(Default)]
-struct Record {
+struct Filling {
     filled: Mask,
     numbers: Mask,
+    is_flanked: bool,
 }
 
-/// Says for each row of text whether it starts a row of the table.
-pub fn starts(grid: &Grid) -> Vec<bool> {
-    if let Some(tops) = &grid.row_tops {
-        let record = |row: usize| tops.partition_point(|top| *top < grid.row(row)[0].bounds.center_y()).max(1);
-        return (0..grid.rows.len()).map(|row| row == 0 || record(row) > record(row - 1)).collect();
+/// The rows of text that make a row of the table.
+pub struct Stretch {
+    pub first: usize,
+    /// Any rows of text between this and the next stretch are cells that stand beside both.
+    pub last: usize,
+    pub ruled_above: Mask,
+}
+
+pub fn find(grid: &Grid) -> Vec<Stretch> {
+    let mut rows: Vec<Row> = Vec::with_capacity(grid.rows.len());
+    for place in if grid.row_tops.is_some() { (0..grid.rows.len()).collect() } else { main_rows(grid) } {
+        rows.push(Row::new(grid, place, rows.last()));
     }
-    let mut rows: Vec<Row> = (0..grid.rows.len()).map(|place| Row::new(grid, place)).collect();
-    if has_small_stubs(&rows) {
+    let starts = match &grid.row_tops {
+        Some(tops) => {
+            let record = |row: usize| tops.partition_point(|top| *top < grid.row(row)[0].bounds.center_y()).max(1);
+            (0..rows.len()).map(|row| row == 0 || record(row) > record(row - 1)).collect()
+        }
+        None => starts(grid, &mut rows),
+    };
+    let mut stretches: Vec<Stretch> = Vec::new();
+    for (row, is_start) in rows.iter().zip(starts) {
+        let taken = stretches.iter().nth_back(1).map_or(usize::MAX, |before| before.last);
+        match stretches.last_mut() {
+            Some(stretch) if !is_start => {
+                // A cell that goes on here may have started just above the stretch.
+                let above = stretch.first.saturating_sub(1);
+                if above > taken && filled(grid, above..stretch.first) & row.filled != 0 {
+                    stretch.first = above;
+                }
+                stretch.last = row.place;
+            }
+            _ => stretches.push(Stretch { first: row.place, last: row.place, ruled_above: row.ruled_above }),
+        }
+    }
+    stretches
+}
+
+/// Says for each of `rows` whether it starts a row of the table.
+fn starts(grid: &Grid, rows: &mut [Row]) -> Vec<bool> {
+    if has_small_stubs(rows) {
         rows.iter_mut().filter(|row| row.stub.is_some() && row.filled != STUB).for_each(|row| row.running_on = 0);
     }
     let bands: Vec<&[Row]> = rows.chunk_by(|_, below| below.ruled_above == 0).collect();
@@ -120,33 +80,45 @@ pub fn starts(grid: &Grid) -> Vec<bool> {
     let is_drawn_by_cell = within > 0
         && rows.windows(2).filter(|pair| pair[1].stub.is_some_and(|stub| stub.order > pair[0].latest)).count() >= 2;
     let (mut starts, mut records) = (Vec::with_capacity(rows.len()), 0);
+    let mut is_head = bands.len() > 1;
     for band in &bands {
-        let is_head = bands.len() > 1
+        let is_regular = is_regular(band);
+        // The head ends at a rule through the stub, once every column has a heading of its own or rows follow.
+        let headed = rows[..starts.len().min(TALLEST_HEAD)].iter().fold(0, |all, row| all | row.filled & !row.spanned);
+        let is_headed = (headed | STUB).count_ones() as usize == grid.columns.count();
+        // Groups of rows may follow each other with no head above them.
+        let is_group = is_regular && (band.len() > FEWEST_ROWS || bands.get(1).is_some_and(|next| is_like(band, next)));
+        is_head = is_head
+            && !is_group
+            && !(band[0].ruled_above & STUB != 0 && (is_headed || is_regular))
             && starts.len() + band.len() <= TALLEST_HEAD.min(rows.len() / 2 + 1)
             && !rows[..starts.len() + band.len()].iter().any(|row| {
                 row.numbers > STUB && row.filled & STUB != 0 && row.pitch.is_finite() && !is_head_like(row, band)
             });
-        let is_open = !is_head && holds_records(band, bands.len(), rows.len());
-        let mut record = Record::default();
+        let is_open = !is_head && (is_regular || holds_records(band, bands.len(), rows.len()));
+        let mut record = Filling::default();
         for (place, row) in band.iter().enumerate() {
             let is_start = match place.checked_sub(1).map(|above| &band[above]) {
                 None => true,
+                Some(_) if row.is_flanked && !row.is_under_tier => false,
+                Some(_) if record.is_flanked && band.get(place + 1).is_some_and(|next| next.is_flanked) => !is_head,
+                // The title of the first group is no part of the headings above it.
+                Some(_) if row.filled == STUB && record.filled & STUB == 0 && is_head && row.pitch > 1.0 => true,
                 Some(above) if is_open => {
                     let is_first = records == 1;
                     let spacing = Spacing { is_spaced: is_spaced(row), spaces_records, is_drawn_by_cell };
-                    starts_record(grid, &record, above, row, spacing, is_first)
+                    is_regular && row.is_fresh && !(is_first && bands.len() == 1 && row.running_on != 0)
+                        || starts_record(grid, &record, above, row, spacing, is_first)
                 }
-                // Heads of one line may be centred beside a head of two.
-                Some(above) if above.spanned == 0 && row.filled & !record.filled == 0 => false,
-                Some(above) if band.get(place + 1).is_some_and(|below| row.is_centred_between(above, below)) => false,
-                Some(above) => is_head && heads_several(above, row),
+                Some(_) => is_head && row.is_under_tier,
             };
             if is_start {
-                record = Record::default();
+                record = Filling::default();
                 records += 1;
             }
             record.filled |= row.filled;
             record.numbers |= row.numbers;
+            record.is_flanked |= row.is_flanked;
             starts.push(is_start);
         }
     }
@@ -157,7 +129,7 @@ pub fn starts(grid: &Grid) -> Vec<bool> {
 fn has_small_stubs(rows: &[Row]) -> bool {
     let first = rows.iter().position(|row| row.ruled_above & STUB != 0).unwrap_or(1);
     let stubs = || rows[first..].iter().filter(|row| row.stub.is_some());
-    stubs().all(|row| row.running_on & STUB != 0 || row.numbers & STUB != 0)
+    stubs().all(|row| (row.running_on | row.small) & STUB != 0 || row.numbers & STUB != 0)
         && share_of(stubs(), |row| row.stub.is_some_and(|stub| stub.words.len() == 1)) > 0.5
 }
 
@@ -166,11 +138,22 @@ fn is_head_like(row: &Row, band: &[Row]) -> bool {
     band.iter().filter(|other| other.numbers & row.numbers & !STUB != 0).count() == 1
 }
 
-/// Whether `above` has a heading that spans columns which `row` fills separately.
-fn heads_several(above: &Row, row: &Row) -> bool {
-    // A heading over several columns may be too short to cross an edge, but then has no line of its own under it.
-    let is_offset = above.filled > STUB && row.filled > STUB && above.filled & row.filled & !STUB == 0;
-    row.pitch > STAGGER && (above.spanned & row.filled & !row.spanned != 0 || is_offset && above.numbers == 0)
+/// Whether `other` is another band that fills its rows in the same way.
+fn is_like(band: &[Row], other: &[Row]) -> bool {
+    let columns = |row: &Row| (row.filled, row.numbers);
+    !std::ptr::eq(band, other) && band.iter().map(columns).eq(other.iter().map(columns))
+}
+
+/// Whether most lines of a `band` are rows of their own. Two alone must fill the same columns.
+fn is_regular(band: &[Row]) -> bool {
+    match band {
+        [upper, lower] => {
+            lower.is_fresh
+                && upper.filled == lower.filled
+                && (upper.numbers & lower.numbers != 0 || lower.running_on == 0)
+        }
+        _ => share_of(&band[1..], |row| row.is_fresh) > REGULAR_SHARE,
+    }
 }
 
 /// Between two rules lies one row, unless figures stand one under another or the rules only frame the body.
@@ -200,7 +183,7 @@ struct Spacing {
     is_drawn_by_cell: bool,
 }
 
-fn starts_record(grid: &Grid, record: &Record, above: &Row, row: &Row, spacing: Spacing, is_first: bool) -> bool {
+fn starts_record(grid: &Grid, record: &Filling, above: &Row, row: &Row, spacing: Spacing, is_first: bool) -> bool {
     let shared = record.filled & row.filled;
     if record.numbers & row.numbers != 0 {
         return true;
@@ -208,13 +191,13 @@ fn starts_record(grid: &Grid, record: &Record, above: &Row, row: &Row, spacing: 
     if row.pitch < STAGGER {
         return false;
     }
-    if row.pitch > WIDEST_LEADING || spacing.is_spaced && shared != 0 || heads_several(above, row) {
+    if row.pitch > WIDEST_LEADING || spacing.is_spaced && shared != 0 || row.is_under_tier {
         return true;
     }
     let Some(stub) = row.stub else {
         // Without a stub, only a full set of fresh values is a new row: one more under the same stub.
         let is_full = row.filled | STUB == record.filled | STUB && row.filled.count_ones() > 1;
-        return !is_first && is_full && row.running_on == 0 && !spacing.spaces_records;
+        return !is_first && is_full && row.running_on == 0 && !row.is_begun_early && !spacing.spaces_records;
     };
     if record.filled & STUB == 0 {
         // A head's cells may end on one line and start on several.
