@@ -42,6 +42,10 @@ const PIECES: &[&str] = &[
     "|",
     ":",
     "@",
+    "$",
+    "$$",
+    "<sup>",
+    "{",
     "\"",
     " ",
     " ",
@@ -58,7 +62,7 @@ const PIECES: &[&str] = &[
     "\n\n",
 ];
 
-fn hostile_text(random: &mut fastrand::Rng, pieces: usize) -> String {
+pub fn hostile_text(random: &mut fastrand::Rng, pieces: usize) -> String {
     (0..pieces).map(|_| PIECES[random.usize(..PIECES.len())]).collect()
 }
 
@@ -68,7 +72,8 @@ fn without_blanks(text: &str) -> String {
 
 /// What a person sees of rendered Markdown. Indented lines may show as code, which is still only text.
 fn shown(markdown: &str) -> String {
-    let events = Parser::new_ext(markdown, Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH).into_offset_iter();
+    let options = Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH | Options::ENABLE_MATH;
+    let events = Parser::new_ext(markdown, options).into_offset_iter();
     let text = events.filter_map(|(event, range)| match event {
         Event::Text(text) => Some(text.into_string()),
         Event::Start(Tag::Paragraph | Tag::Table(_) | Tag::TableHead | Tag::TableRow | Tag::TableCell) => None,

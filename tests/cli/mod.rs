@@ -7,4 +7,5 @@ mod forms;
 mod hints;
 mod markdown;
 mod search;
+mod spans;
 mod text;

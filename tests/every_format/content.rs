@@ -1,4 +1,4 @@
-//! Notes, slides and equations, each in all the formats that have them.
+//! Notes and slides, each in all the formats that have them.
 
 use super::assert_all_read_as;
 use crate::legacy::binary::{longs, shorts};
@@ -76,31 +76,4 @@ fn a_slide_reads_from_its_title_down_and_stops_at_its_edge() {
             "concealed_text_withheld",
         ],
     );
-}
-
-#[test]
-fn an_equation_keeps_its_form() {
-    let r = |text| format!("<m:r><m:t>{text}</m:t></m:r>");
-    let square = format!("<m:sSup><m:e>{}</m:e><m:sup>{}</m:sup></m:sSup>", r("b"), r("2"));
-    let omml = format!(
-        "<m:oMath><m:f><m:num><m:rad><m:e>{square}{}</m:e></m:rad></m:num><m:den>{}</m:den></m:f></m:oMath>",
-        r("-4ac"),
-        r("2a")
-    );
-    let rtf = r"{\rtf1{\mmath{\*\moMath{\mf{\mnum{\mrad{\me{\msSup{\me{\mr b}}{\msup{\mr 2}}}{\mr -4ac}}}}{\mden{\mr 2a}}}}}\par}";
-    let mathml = "<math><mfrac><msqrt><msup><mi>b</mi><mn>2</mn></msup><mo>-</mo><mn>4</mn><mi>ac</mi></msqrt>\n\
-        <mrow><mn>2</mn> <mi>a</mi></mrow></mfrac></math>";
-    let odt = opendocument::text(&p(&format!("<frame><object>{mathml}</object></frame>")));
-    assert_all_read_as(
-        &[Package::word(&paragraph_with("", &omml)).bytes(), rtf.into(), format!("<html>{mathml}").into(), odt.bytes()],
-        &["text"],
-        &["(√(b^2-4ac))/(2a)"],
-    );
-}
-
-#[test]
-fn an_equations_phantom_is_withheld() {
-    let mathml = "<math><mi>x</mi><mphantom><mtext>secret</mtext></mphantom></math>";
-    let odt = opendocument::text(&p(&format!("<frame><object>{mathml}</object></frame>")));
-    assert_all_read_as(&[format!("<html>{mathml}").into(), odt.bytes()], &["text"], &["x", "concealed_text_withheld"]);
 }

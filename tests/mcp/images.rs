@@ -61,3 +61,16 @@ fn long_link_targets_end_a_reply_too() {
     }
     assert_eq!(links.len(), 100);
 }
+
+#[test]
+fn a_figure_comes_as_an_image_on_request() {
+    let picture = STANDARD.encode(crate::support::fixture("samples/sample.png"));
+    let page = format!("<!doctype html><p>Plan<img src='data:image/png;base64,{picture}'>");
+    let folder = folder_with(&[("plan.html", page.as_bytes())]);
+    let mut session = Session::start(folder.path(), &[]);
+    let (text, images) = read(&mut session, json!({ "path": "plan.html" }));
+    assert!(images.is_empty() && text.contains("[[figure 1]]") && text.contains("figure=N"), "{text}");
+    let result = session.request("tools/call", json!({ "name": "read_document", "arguments": { "path": "plan.html", "figure": 1 } }));
+    let image = image::load_from_memory(&STANDARD.decode(result["content"][1]["data"].as_str().unwrap()).unwrap()).unwrap();
+    assert_eq!((image.width(), image.height()), (176, 32));
+}

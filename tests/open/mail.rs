@@ -210,3 +210,32 @@ fn a_sealed_attachment_leaves_the_mail_readable() {
     let sealed = "Content-Type: application/pkcs7-mime; smime-type=enveloped-data; name=a.p7m\r\n\r\nxx";
     assert_eq!(body(&multipart("mixed", &["\r\nText", sealed])), ["Text", "a.p7m (application/pkcs7-mime, 2 bytes)"]);
 }
+
+#[test]
+fn a_quotation_stays_marked() {
+    let expected = ["Agreed.", "> Shall we dredge?", "> > It is silted."];
+    assert_eq!(body("\r\nAgreed.\r\n\r\n> Shall we dredge?\r\n>> It is silted.\r\n"), expected);
+    let html = "<p>Agreed.<blockquote type=cite>Shall we dredge?<blockquote>It is silted.</blockquote></blockquote>";
+    assert_eq!(body(&format!("Content-Type: text/html\r\n\r\n{html}")), expected);
+}
+
+#[test]
+fn a_character_that_is_split_between_encoded_words_is_joined() {
+    let reading = mail("Subject: =?utf-8?q?Caf=C3?=\r\n =?UTF-8?b?qSBub2ly?=\r\n\r\nText", &[]);
+    assert_eq!((texts(&reading)[1], limitations(&reading)), ("Café noir", vec![]));
+}
+
+#[test]
+fn a_raw_header_is_in_the_character_set_of_the_body() {
+    let source =
+        [HEAD.as_bytes(), b"Subject: \xF2\xCF\xD7\r\nContent-Type: text/plain; charset=koi8-r\r\n\r\nText"].concat();
+    assert_eq!(texts(&read(&source, &[]))[1], "Ров");
+}
+
+#[test]
+fn the_plain_version_stands_in_for_an_empty_page() {
+    let versions =
+        |html: &str| multipart("alternative", &["\r\nPlain", &format!("Content-Type: text/html\r\n\r\n{html}")]);
+    assert_eq!(body(&versions("<html><body><p>&nbsp;</p></body></html>")), ["Plain"]);
+    assert_eq!(body(&versions("<p>Rich")), ["Rich"]);
+}

@@ -11,6 +11,7 @@ mod opendocument_package;
 mod opendocument_pages;
 mod outlook;
 mod pages;
+mod pages_arranged;
 mod pages_as_saved;
 mod pages_concealed;
 mod presentations;

@@ -1,6 +1,7 @@
 //! Photos, drawn pages and OCR. The tests that need the OCR models are ignored unless asked for:
 //! `DOCMOAT_OCR_MODELS=DIR cargo test pictures:: -- --ignored`.
 
+mod figures;
 mod interfaces;
 mod ocr;
 mod pages;

@@ -141,3 +141,17 @@ fn a_frame_that_does_not_suit_its_task_or_place_is_refused() {
     assert!(accepts_last(render, &on_page(&[picture(4, 2), bytes(3), bytes(5), PAGE_END, Frame::End])));
     assert!(accepts_last(attachment, &[Frame::Attachment(NameHint::Csv), bytes(1), Frame::End]));
 }
+
+#[test]
+fn latex_that_could_do_more_than_show_an_equation_is_refused() {
+    let accepts = |latex: &str| {
+        let equations = vec![Equation { start: 0, end: 1, latex: latex.into() }];
+        accepts_block(&Block { text: "x".into(), equations, ..Block::default() })
+    };
+    assert!(accepts(r"\frac{a}{b} < \begin{matrix}\alpha & \$\end{matrix}"));
+    let commands = [r"\input{a}", r"\href{a}{b}", r"\def\a{\a}", "^^5cinput", r"\begin{document}", r"\(", "a%", "#1"];
+    let markup = ["a$ b", "{a", "a}{", "a\nb", "<img>", "[a](b)", "[[page 2]]", "`", "a\\", ""];
+    for latex in commands.into_iter().chain(markup) {
+        assert!(!accepts(latex), "{latex}");
+    }
+}

@@ -130,3 +130,27 @@ fn many_uses_of_one_long_string_count_as_expansion() {
     let book = row(&"<c t='s'><v>0</v></c>".repeat(200)).strings(&format!("<si><t>{}</t></si>", "long ".repeat(4_000)));
     assert_eq!(error_code(&book.read_with(&["--max-expansion", "1000000"])), "limit_exceeded");
 }
+
+#[test]
+fn markdown_shows_formulas_on_request() {
+    let book = super::workbook::row("<c r='A1'><v>2</v></c><c r='B1'><f>A1*A1|0</f><v>4</v></c>").bytes();
+    let shown = |args: &[&str]| crate::support::run("read", &book, args).stdout;
+    assert!(shown(&[]).contains("| 2 | 4 |"), "{}", shown(&[]));
+    assert!(shown(&["--formulas"]).contains(r"| 2 | 4 `=A1*A1\|0` |"), "{}", shown(&["--formulas"]));
+}
+
+#[test]
+fn a_sparse_sheet_keeps_its_table() {
+    let cell = |row: usize| super::workbook::text(&format!("{}{row}", char::from(b'A' + (row * 5 % 8) as u8)), "Words");
+    let rows: String = (1..=60).map(|row| format!("<row r='{row}'>{}</row>", cell(row))).collect();
+    let shown = crate::support::markdown(&super::workbook::sheet(&rows, "").bytes());
+    assert_eq!((shown.matches("\n| ---").count(), shown.matches("Words").count()), (1, 60), "{shown}");
+}
+
+#[test]
+fn a_rule_can_set_the_number_format() {
+    let rule = "<conditionalFormatting sqref='A1:B1'><cfRule type='cellIs' operator='lessThan' dxfId='0' priority='1'>\
+        <formula>1</formula></cfRule></conditionalFormatting>";
+    let book = super::workbook::sheet("<row r='1'><c r='A1'><v>0.25</v></c><c r='B1'><v>3</v></c></row>", rule);
+    assert_eq!(book.styles("<dxfs><dxf><numFmt numFmtId='9' formatCode='0%'/></dxf></dxfs>").texts(), ["25%\t3"]);
+}

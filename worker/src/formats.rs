@@ -65,7 +65,7 @@ fn write_fragment(fragment: Fragment, bytes: &[u8], flow: &mut Flow) -> Result {
             web::write_mail_body(&markup, flow)
         }
         Fragment::Rtf | Fragment::MailRtf => rtf::write(bytes, flow),
-        Fragment::Chart => office::write_chart_file(bytes, flow),
+        Fragment::Object(frame) => office::write_object_file(bytes, frame, flow),
     }
 }
 

@@ -132,6 +132,15 @@ pub struct Style {
     pub subscript: bool,
 }
 
+impl Style {
+    /// As much of it as changes what the words stand for, which no form of a reading may drop.
+    #[must_use]
+    pub fn flags(self) -> Self {
+        let Self { struck, inserted, deleted, concealed, .. } = self;
+        Self { struck, inserted, deleted, concealed, ..Self::default() }
+    }
+}
+
 /// A run of text with a style. A block's marks are in order and do not overlap.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Mark {

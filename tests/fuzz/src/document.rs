@@ -42,6 +42,7 @@ fn request_for(format: Format, document: &[u8]) -> Request {
         (0, _) if dice & 0x08 != 0 => (Task::Identify, SectionRange::ALL),
         (0, _) => (Task::Info, SectionRange::ALL),
         (1, Format::Eml | Format::Msg) => (Task::Attachment(1), SectionRange::ALL),
+        (1, _) if dice & 0x08 != 0 => (Task::Figure(1 + u32::from(dice >> 4 & 1)), SectionRange::ALL),
         (1, _) => (Task::Read, SectionRange { first: 2, last: 3 }),
         (roll, _) if (is_picture && roll > 2) || (format == Format::Pdf && roll == 2) => {
             (Task::Render(FRAMING), SectionRange { first: 1, last: 1 })

@@ -8,6 +8,7 @@ use serde_json::Value;
 
 /// docmoat has no note that starts so, and the generated text tries hard to spell it.
 const FORGED_MARKER: &str = "[[note forged";
+const OWN_TAGS: [&str; 4] = ["<sup>", "</sup>", "<sub>", "</sub>"];
 const END_LINE: &str = "End of document";
 
 pub struct Reply {
@@ -32,7 +33,7 @@ pub fn ask(server: &ScriptedServer, target: &str) -> Reply {
 /// `frames` are what the worker sends for a whole read.
 pub fn check_each_kind(server: &ScriptedServer, frames: &[Frame], query: &str) {
     check_coverage(&ask(server, "/v1/read?whole&concealed=include"), frames);
-    for view in ["format=markdown", "format=markdown&fence", "format=text&fence", "format=markdown&bare"] {
+    for view in ["format=markdown", "format=markdown&fence", "format=text&fence", "format=markdown&bare&formulas"] {
         check_prose(&ask(server, &format!("/v1/read?whole&concealed=include&{view}")), view);
     }
     let (search, info) = (format!("/v1/search?concealed=include&max_matches=3&q={query}&"), "/v1/info?".to_owned());
@@ -100,6 +101,7 @@ fn check_text(text: &str, view: &str) {
     let mut fenced = None;
     for (event, range) in events {
         match event {
+            Event::InlineHtml(tag) if OWN_TAGS.contains(&&*tag) => {}
             Event::Html(_) | Event::InlineHtml(_) => panic!("text became HTML:\n{text}"),
             Event::Start(Tag::Link { .. } | Tag::Image { .. }) => panic!("text became a link or an image:\n{text}"),
             Event::Start(Tag::CodeBlock(_)) => fenced = fenced.or(Some(range.end)),

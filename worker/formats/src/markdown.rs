@@ -7,7 +7,7 @@ use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd, html};
 use rustc_hash::FxHashSet;
 
 use crate::terminal::without_colour_codes;
-use crate::web::{Dialect, LINE_MARK, MailProgram, Page};
+use crate::web::{Dialect, LINE_MARK, MATH_MARK, MailProgram, Page};
 
 const EXTENSIONS: Options = Options::ENABLE_TABLES
     .union(Options::ENABLE_STRIKETHROUGH)
@@ -63,6 +63,10 @@ fn rendered(source: &str, job: &Job) -> Result<String> {
                 None
             }
             Event::End(TagEnd::FootnoteDefinition) => footnote.take(),
+            // A digit after the second sign makes two prices of it.
+            Event::InlineMath(_) if source[range.end..].starts_with(|next: char| next.is_ascii_digit()) => {
+                Some(Event::Text(source[range].to_owned().into()))
+            }
             event => Some(as_shown(event, &closed)),
         };
         [event, mark, label].into_iter().flatten()
@@ -94,7 +98,9 @@ fn mathematics(source: String) -> Event<'static> {
     if source.contains("<!--") || source.contains("</") {
         Event::Html(source.into())
     } else {
-        Event::Text(source.into())
+        Event::InlineHtml(
+            format!("<{MATH_MARK}>{}</{MATH_MARK}>", source.replace('&', "&amp;").replace('<', "&lt;")).into(),
+        )
     }
 }
 

@@ -104,6 +104,12 @@ pub fn around(points: impl IntoIterator<Item = Point>) -> Bounds {
 pub struct Matrix(pub [f64; 6]);
 
 impl Matrix {
+    /// The width and height of what it makes of the unit square.
+    pub fn size(self) -> [f32; 2] {
+        let [a, b, c, d, ..] = self.0;
+        [a.hypot(b), c.hypot(d)].map(|side| side as f32)
+    }
+
     pub const IDENTITY: Self = Self([1.0, 0.0, 0.0, 1.0, 0.0, 0.0]);
 
     /// Takes `inner` onto `outer`.

@@ -1,5 +1,6 @@
 //! An equation as a tree, whatever its notation. It is written as one line, `x=(-b±√(b^2-4ac))/(2a)`, and as LaTeX.
 
+mod field;
 mod latex;
 mod linear;
 mod mathml;

@@ -8,6 +8,8 @@ pub const NESTED_ASIDES: usize = 24;
 pub const NESTED_QUOTATIONS: u8 = 8;
 /// Rows that wait while a merged cell's height is unknown. Then the merge ends and they go out.
 pub const HELD_ROWS: usize = 1_000;
+/// Lines in a monospaced face that wait to be judged together. A longer listing is several blocks.
+pub const HELD_LINES: usize = 2_000;
 /// Blocks that wait in case a later shape touches them. If they take up less than two pages, the pages are worked out.
 pub const HELD_BLOCKS: usize = 10_000;
 /// Lines and shapes of headers and footers that are set again for pages of another size. Then all later text is withheld.

@@ -1,31 +1,67 @@
-//! The embedded objects that can be read, which are charts.
+//! The embedded objects that can be read, which are charts and equations.
 
 use docmoat_model::container::Ole;
+use docmoat_model::math::Math;
 use docmoat_model::prose::{Chart, Flow};
-use docmoat_model::{Result, ignore_damage};
+use docmoat_model::style::{Paint, Size, Surface, TextStyle};
+use docmoat_model::{Job, Result, ignore_damage};
 use docmoat_protocol::LimitationCode;
 
 use crate::drawing::names_chart;
+use crate::math;
 use crate::sheets::xls::embedded_chart;
 
-/// Writes the object in `storage` if it is a chart, and otherwise reports it. Says whether it was written.
-pub fn write_object(ole: &Ole, storage: &str, flow: &mut Flow) -> Result<bool> {
-    let class = ignore_damage(ole.read(&format!("{storage}/\u{1}CompObj")))?;
-    write_chart(if class.is_some_and(|class| names_chart(&class)) { chart(ole, storage) } else { Ok(None) }, flow)
+/// The equation in `storage`, if that holds one which can be read.
+pub fn equation(ole: &Ole, storage: &str) -> Result<Option<Math>> {
+    let stream = ignore_damage(ole.read(&format!("{storage}/Equation Native")))?;
+    Ok(stream.and_then(|stream| math::read_object(&stream)))
 }
 
-/// Writes a chart that is a compound file of its own, or reports it.
-pub fn write_chart_file(bytes: &[u8], flow: &mut Flow) -> Result {
-    write_chart(Ole::open(bytes, flow.sink.job).and_then(|ole| chart(&ole, "")), flow).map(drop)
+pub fn equation_in_file(bytes: &[u8], job: &Job) -> Result<Option<Math>> {
+    Ok(ignore_damage(Ole::open(bytes, job).and_then(|ole| equation(&ole, "")))?.flatten())
+}
+
+/// An object is drawn to fill its frame, so its type is no larger than leaves room for all of its signs.
+pub fn push_equation(
+    math: &Math,
+    frame: Option<[f32; 2]>,
+    run: &TextStyle,
+    surface: Surface,
+    flow: &mut Flow,
+) -> Result {
+    /// In square ems, the least that a sign takes up, scripts and our own brackets included.
+    const SIGN_AREA: f32 = 0.1;
+    const USUAL_POINTS: f32 = 10.0;
+    let points =
+        frame.map(|[width, height]| (width * height / SIGN_AREA / math.linear().chars().count() as f32).sqrt());
+    let size = points.map(|points| Size::Points(points.min(USUAL_POINTS)));
+    flow.push_math(math, &TextStyle { size, ..run.placing() }, surface)
+}
+
+/// Writes the object in `storage` apart from any paragraph, or else reports it. Says whether it was written.
+pub fn write_object(ole: &Ole, storage: &str, frame: Option<[f32; 2]>, flow: &mut Flow) -> Result<bool> {
+    if let Some(math) = equation(ole, storage)? {
+        let push =
+            |flow: &mut Flow| push_equation(&math, frame, &TextStyle::default(), Surface::of(Paint::Unknown), flow);
+        return flow.aside(Default::default(), push).map(|()| true);
+    }
+    let class = ignore_damage(ole.read(&format!("{storage}/\u{1}CompObj")))?;
+    // The caller knows what a file of its own is.
+    let is_chart = storage.is_empty() || class.is_some_and(|class| names_chart(&class));
+    match ignore_damage(if is_chart { chart(ole, storage) } else { Ok(None) })?.flatten() {
+        Some(chart) => flow.drawn_figure().and_then(|()| chart.write(flow)).map(|()| true),
+        None => flow.sink.limitation(LimitationCode::ObjectsNotRead).map(|()| false),
+    }
+}
+
+/// Writes an object that is a compound file of its own, or reports it.
+pub fn write_object_file(bytes: &[u8], frame: Option<[f32; 2]>, flow: &mut Flow) -> Result {
+    match ignore_damage(Ole::open(bytes, flow.sink.job))? {
+        Some(ole) => write_object(&ole, "", frame, flow).map(drop),
+        None => flow.sink.limitation(LimitationCode::ObjectsNotRead),
+    }
 }
 
 fn chart(ole: &Ole, storage: &str) -> Result<Option<Chart>> {
     embedded_chart(&ole.read(&format!("{storage}/Workbook"))?, ole.job)
-}
-
-fn write_chart(chart: Result<Option<Chart>>, flow: &mut Flow) -> Result<bool> {
-    match ignore_damage(chart)?.flatten() {
-        Some(chart) => chart.write(flow).map(|()| true),
-        None => flow.sink.limitation(LimitationCode::ObjectsNotRead).map(|()| false),
-    }
 }

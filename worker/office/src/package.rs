@@ -1,10 +1,11 @@
 //! An Office Open XML package: parts, and the relationships by which they are found.
 
-use docmoat_model::Result;
 use docmoat_model::container::{Zip, resolve};
+use docmoat_model::geometry::Bounds;
 use docmoat_model::prose::WriteFragment;
 use docmoat_model::scene::{Gallery, Picture};
 use docmoat_model::xml::{Node, Tree, Xml};
+use docmoat_model::{Artwork, Result};
 use docmoat_protocol::FileType;
 use docmoat_vision::picture::thumbnail;
 use memchr::memmem;
@@ -115,6 +116,11 @@ impl<'a> Package<'a> {
     pub fn picture(&self, name: &str) -> Picture<'_> {
         let zip = self.zip;
         self.gallery.picture(name.into(), move |name| thumbnail(&zip.job.peek(|| zip.read(name)).ok()?, zip.job))
+    }
+
+    /// The picture in the part `name`, of which `crop` is shown.
+    pub fn artwork(&self, name: Option<&str>, crop: Bounds) -> Artwork {
+        name.and_then(|name| self.zip.read(name).ok()).map_or(Artwork::Absent, |file| Artwork::File(file, crop))
     }
 
     pub fn has_macros(&self) -> bool {

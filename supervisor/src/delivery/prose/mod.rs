@@ -1,22 +1,22 @@
 //! A reading as Markdown or plain text.
 
-mod asides;
 pub mod escape;
 pub mod frame;
 mod inline;
 mod listing;
 mod runs;
 mod table;
+mod waiting;
 
 use docmoat_protocol::{
     Anchor, Block, BlockKind, Document, FileType, Origin, OutlineEntry, Section, SectionKind, Status,
 };
 
-use self::asides::Waiting;
 use self::escape::{Escaper, Setting, Syntax};
 use self::listing::Listing;
 use self::runs::Marking;
 use self::table::Table;
+use self::waiting::Waiting;
 use super::fold::is_unspaced;
 use super::{Head, OutputFormat, Render, Summary, View, anchors};
 use crate::caps::LONGEST_HEADER_BYTES;
@@ -56,7 +56,10 @@ pub struct Prose {
     escaper: Escaper,
     /// The row that heads the latest table, for where that goes on.
     table_header: Option<Block>,
-    waiting: Waiting,
+    /// In content with no page breaks, what may stand between two parts of a paragraph or table.
+    asides: Waiting,
+    /// A sheet's rows from one that needs a new table on, so that its columns can serve them all.
+    rows: Waiting,
     /// The kind of the last block that was written, and its last character.
     ending: Option<(BlockKind, char)>,
 }
@@ -83,7 +86,8 @@ impl Prose {
             last: Last::Nothing,
             escaper: Escaper::new(syntax, Setting::Flow),
             table_header: None,
-            waiting: Waiting::default(),
+            asides: Waiting::default(),
+            rows: Waiting::default(),
             ending: None,
         }
     }
@@ -172,9 +176,45 @@ impl Prose {
         if row.header && row.text.len() <= LONGEST_HEADER_BYTES {
             self.table_header = Some(row.clone());
         }
-        let before = self.advance(Last::Paragraph, false, out);
-        let before = if let Last::Table(table) = &before { Some(table) } else { None };
-        self.last = Last::Table(Table::start(row, before, self.marking, out));
+        self.start_table(Table::of(row), row, out);
+    }
+
+    fn start_table(&mut self, table: Table, first: &Block, out: &mut Vec<u8>) {
+        self.advance(Last::Paragraph, false, out);
+        table.start(first, self.marking, out);
+        self.last = Last::Table(table);
+    }
+
+    fn sheet_row(&mut self, row: &Block, out: &mut Vec<u8>) {
+        if self.rows.is_empty() && matches!(&self.last, Last::Table(table) if table.holds(row)) {
+            self.row(row, out);
+        } else if !self.rows.hold(row) {
+            let rows = [self.rows.take(), vec![row.clone()]].concat();
+            self.sheet_rows(&rows, out);
+        }
+    }
+
+    fn sheet_rows(&mut self, mut rows: &[Block], out: &mut Vec<u8>) {
+        while let [first, ..] = rows {
+            let open = if let Last::Table(table) = &self.last { Some(table) } else { None };
+            let (count, table) = Table::for_sheet(rows, open);
+            let written = usize::from(table.is_some());
+            if let Some(table) = table {
+                self.start_table(table, first, out);
+            }
+            if let Last::Table(table) = &self.last {
+                for row in &rows[written..count] {
+                    out.push(b'\n');
+                    table.row(row, self.marking, out);
+                }
+            }
+            rows = &rows[count..];
+        }
+    }
+
+    fn release_rows(&mut self, out: &mut Vec<u8>) {
+        let rows = self.rows.take();
+        self.sheet_rows(&rows, out);
     }
 
     /// Whether `block` is written as more of what was written last, in content that has no page breaks.
@@ -192,7 +232,7 @@ impl Prose {
     }
 
     fn release(&mut self, out: &mut Vec<u8>) {
-        self.waiting.take().iter().for_each(|block| self.write(block, out));
+        self.asides.take().iter().for_each(|block| self.write(block, out));
     }
 
     fn write(&mut self, block: &Block, out: &mut Vec<u8>) {
@@ -366,13 +406,18 @@ impl Render for Prose {
 
     fn resume_table(&mut self, header: Option<&Block>, out: &mut Vec<u8>) {
         if let (Some(header), Syntax::Markdown) = (header, self.marking.syntax) {
-            self.row(header, out);
+            self.block(header, out);
         }
     }
 
     fn block(&mut self, block: &Block, out: &mut Vec<u8>) {
+        if block.kind == BlockKind::Row && block.table.is_none() && self.marking.syntax == Syntax::Markdown {
+            self.release(out);
+            return self.sheet_row(block, out);
+        }
+        self.release_rows(out);
         if self.view.bare && self.section_kind == SectionKind::Page {
-            if block.kind.stands_aside() && self.waiting.hold(block) {
+            if block.kind.stands_aside() && self.asides.hold(block) {
                 return;
             } else if !self.goes_on(block) {
                 self.release(out);
@@ -382,10 +427,12 @@ impl Render for Prose {
     }
 
     fn section_end(&mut self, _: Status, out: &mut Vec<u8>) {
+        self.release_rows(out);
         self.close_listing(out);
     }
 
     fn closing(&mut self, outcome: Result<&Summary, &Error>, out: &mut Vec<u8>) {
+        self.release_rows(out);
         self.release(out);
         if self.view.fence {
             self.own_line(frame::FENCE_CLOSE, true, out);

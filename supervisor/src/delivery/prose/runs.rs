@@ -14,9 +14,8 @@ pub struct Marking {
     pub shows_formulas: bool,
 }
 
-/// Whether a run has a style that changes what its words stand for, which no form of a reading may drop.
 pub fn is_flagged(style: Style) -> bool {
-    style.struck || style.inserted || style.deleted || style.concealed
+    style.flags() != Style::default()
 }
 
 impl Marking {

@@ -1,5 +1,6 @@
 //! Rows as a Markdown pipe table. A sheet's shows row numbers and column letters.
 
+use std::collections::BTreeMap;
 use std::io::Write;
 
 use docmoat_protocol::{Anchor, Block};
@@ -8,7 +9,7 @@ use super::escape::{self, Escaper, Setting};
 use super::runs::Marking;
 use crate::delivery::anchors;
 
-/// A sheet's row may stand among this many columns for each of its cells, plus `SPARE_COLUMNS`, before it starts a
+/// A sheet's rows may stand among this many columns for each of their cells, plus `SPARE_COLUMNS`, before they start a
 /// narrower table. Blank cells then cost no more than a fixed multiple of the full ones.
 const COLUMNS_PER_CELL: usize = 8;
 const SPARE_COLUMNS: usize = 32;
@@ -33,23 +34,48 @@ impl Table {
             }
             (Self::Sheet(columns), None) => {
                 let mut columns_left = columns.iter();
-                is_dense_enough(columns, row)
+                columns.len() <= allowance(row)
                     && row.cells.iter().all(|cell| columns_left.any(|(column, _)| *column == cell.column))
             }
             _ => false,
         }
     }
 
-    /// Starts a table with `row`. Unless that is a header, the table gets an empty one.
-    pub fn start(row: &Block, before: Option<&Self>, marking: Marking, out: &mut Vec<u8>) -> Self {
-        let table = match (row.table, before) {
-            (Some(table), _) => Self::Own { id: Some(table.table), columns: table.columns },
-            (None, Some(Self::Sheet(before))) => Self::Sheet(columns_for(row, before)),
-            (None, _) => Self::Sheet(columns_for(row, &[])),
-        };
-        let width = match &table {
+    /// The table that `row` needs by itself.
+    pub fn of(row: &Block) -> Self {
+        match row.table {
+            Some(table) => Self::Own { id: Some(table.table), columns: table.columns },
+            None => Self::Sheet(row.cells.iter().map(|cell| (cell.column, cell.hidden)).collect()),
+        }
+    }
+
+    /// How many of a sheet's `rows` can share a table, and that table, unless the `open` one will do.
+    pub fn for_sheet(rows: &[Block], open: Option<&Self>) -> (usize, Option<Self>) {
+        let (mut columns, mut allowed, mut count) = (BTreeMap::new(), 0, 0);
+        for row in rows {
+            let added = row.cells.iter().filter(|cell| !columns.contains_key(&cell.column)).count();
+            if (count + 1) * (columns.len() + added) > allowed + allowance(row) {
+                break;
+            }
+            columns.extend(row.cells.iter().map(|cell| (cell.column, cell.hidden)));
+            allowed += allowance(row);
+            count += 1;
+        }
+        // The columns of the table before stay, where they can, since later rows may use them again.
+        if let Some(Self::Sheet(before)) = open {
+            let both: BTreeMap<_, _> = before.iter().copied().chain(columns.clone()).collect();
+            if count * both.len() <= allowed && both.len() < before.len() + columns.len() {
+                return (count, (both.len() > before.len()).then(|| Self::Sheet(both.into_iter().collect())));
+            }
+        }
+        (count, Some(Self::Sheet(columns.into_iter().collect())))
+    }
+
+    /// Writes its head and its first row. Unless that is a header, the head is empty.
+    pub fn start(&self, row: &Block, marking: Marking, out: &mut Vec<u8>) {
+        let width = match self {
             Self::Own { columns, .. } if row.header => {
-                table.row(row, marking, out);
+                self.row(row, marking, out);
                 *columns as usize
             }
             Self::Own { columns, .. } => {
@@ -66,11 +92,10 @@ impl Table {
             }
         };
         out.extend("\n|".bytes().chain(" --- |".repeat(width).bytes()));
-        if !row.header || matches!(table, Self::Sheet(_)) {
+        if !row.header || matches!(self, Self::Sheet(_)) {
             out.push(b'\n');
-            table.row(row, marking, out);
+            self.row(row, marking, out);
         }
-        table
     }
 
     pub fn row(&self, row: &Block, marking: Marking, out: &mut Vec<u8>) {
@@ -88,20 +113,8 @@ impl Table {
     }
 }
 
-fn is_dense_enough(columns: &[(u32, bool)], row: &Block) -> bool {
-    columns.len() <= COLUMNS_PER_CELL * row.cells.len() + SPARE_COLUMNS
-}
-
-/// A row that shares columns with the table before keeps that table's too, so that gaps do not keep restarting it.
-fn columns_for(row: &Block, before: &[(u32, bool)]) -> Vec<(u32, bool)> {
-    let own: Vec<(u32, bool)> = row.cells.iter().map(|cell| (cell.column, cell.hidden)).collect();
-    if !is_dense_enough(before, row) {
-        return own;
-    }
-    let mut both = [&own[..], before].concat();
-    both.sort_by_key(|(column, _)| *column);
-    both.dedup_by_key(|(column, _)| *column);
-    if both.len() < own.len() + before.len() && is_dense_enough(&both, row) { both } else { own }
+fn allowance(row: &Block) -> usize {
+    COLUMNS_PER_CELL * row.cells.len() + SPARE_COLUMNS
 }
 
 fn cells(row: &Block, columns: impl Iterator<Item = u32>, marking: Marking, out: &mut Vec<u8>) {

@@ -139,21 +139,25 @@ pub fn add_part(part: &Part, depth: u32, parts: &Parts, message: &mut Message) -
         return match body_kind(part) {
             Some(kind) => {
                 message.limitations.extend(part.has_undecodable_charset().then_some(LimitationCode::UndecodableGlyphs));
-                message.bodies.push(Body { kind, bytes: parts.content(part)?, encoding: part.encoding() });
+                message.bodies.push(Body {
+                    kind,
+                    bytes: parts.content(part)?,
+                    encoding: part.encoding(),
+                    stand_in: None,
+                });
                 Ok(())
             }
             None => attach(part, depth, parts, message),
         };
     }
-    let mut shown: Option<Vec<Body>> = None;
+    let mut shown = Vec::new();
     for (index, inner) in within.iter().enumerate() {
         match part.media_type.as_str() {
             // The richest of the alternatives is shown, and the others say the same or say what nobody sees.
             "multipart/alternative" => {
                 let before = message.bodies.len();
                 add_part(inner, depth + 1, parts, message)?;
-                let own = message.bodies.split_off(before);
-                shown = shown.filter(|shown| richness(shown) > richness(&own)).or(Some(own));
+                shown = richer(shown, message.bodies.split_off(before));
             }
             "multipart/related" if index > 0 && !message.bodies.is_empty() => attach(inner, depth + 1, parts, message)?,
             "multipart/digest" if inner.all(HeaderName::ContentType).next().is_none() => {
@@ -162,8 +166,21 @@ pub fn add_part(part: &Part, depth: u32, parts: &Parts, message: &mut Message) -
             _ => add_part(inner, depth + 1, parts, message)?,
         }
     }
-    message.bodies.extend(shown.into_iter().flatten());
+    message.bodies.extend(shown);
     Ok(())
+}
+
+/// The other stands in for it, should it be HTML with nothing in it.
+fn richer(earlier: Vec<Body>, later: Vec<Body>) -> Vec<Body> {
+    let (mut shown, other) = if richness(&earlier) > richness(&later) { (earlier, later) } else { (later, earlier) };
+    if let [only] = &mut shown[..] {
+        only.stand_in = other
+            .into_iter()
+            .find(|body| body.kind != BodyKind::Html)
+            .map(|body| Body { stand_in: None, ..body }.into())
+            .or(only.stand_in.take());
+    }
+    shown
 }
 
 fn richness(bodies: &[Body]) -> Option<bool> {

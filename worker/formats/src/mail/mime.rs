@@ -3,6 +3,7 @@
 //! mail-parser reads the headers. Its reading of whole messages is not used: it transcodes attachments with loss,
 //! nests without limit, and scans to the end of the file for each boundary that is missing.
 
+use std::borrow::Cow;
 use std::cell::Cell;
 
 use docmoat_model::{Job, Result};
@@ -13,6 +14,8 @@ use mail_parser::decoders::quoted_printable::quoted_printable_decode_char;
 use mail_parser::parsers::MessageStream;
 use mail_parser::{ContentType, Header, HeaderName, HeaderValue, MessageParser};
 use memchr::memmem;
+
+use super::header_text;
 
 /// RFC 2046 allows 70.
 const LONGEST_BOUNDARY: usize = 256;
@@ -56,10 +59,8 @@ impl<'j> Parts<'j> {
             return Err(Limit::Depth.into());
         }
         let (mut headers, head) = self.headers(bytes)?;
-        // A header has no label for its 8-bit bytes, and mail-parser takes them for UTF-8.
-        if self.job.encoding.is_some_and(Encoding::is_ascii_compatible) && !head.is_ascii() {
-            let decoded = self.job.decode(head, None);
-            headers = self.headers(decoded.text.as_bytes())?.0.into_iter().map(Header::into_owned).collect();
+        if let Cow::Owned(mended) = header_text::mended(head, bytes, self.job) {
+            headers = self.headers(&mended)?.0.into_iter().map(Header::into_owned).collect();
         }
         let mut part = Part { headers, body: &bytes[body_start(head)..], media_type: String::new() };
         let declared =
@@ -161,7 +162,7 @@ fn body_start(head: &[u8]) -> usize {
 }
 
 /// Quoted-printable as mail programs read it: an `=` that escapes nothing stands for itself.
-fn unquote(text: &[u8]) -> Vec<u8> {
+pub fn unquote(text: &[u8]) -> Vec<u8> {
     let mut pieces = text.split(|&byte| byte == b'=');
     let mut bytes = pieces.next().unwrap_or_default().to_vec();
     for piece in pieces {

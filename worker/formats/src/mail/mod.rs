@@ -5,6 +5,7 @@ mod compressed_rtf;
 mod date;
 mod eml;
 mod export;
+mod header_text;
 mod mime;
 mod msg;
 
@@ -12,7 +13,7 @@ use std::collections::VecDeque;
 use std::ops::RangeInclusive;
 
 use docmoat_model::prose::{self, Aside, Flow, Fragment, Role, WriteFragment};
-use docmoat_model::{Answer, Overview, Result, SectionReader, Sink, report_damage};
+use docmoat_model::{Answer, Overview, Result, SectionReader, Sink, caps, report_damage};
 use docmoat_protocol::{
     Anchor, BlockKind, Document, Failure, Format, Limitation, LimitationCode, Lock, NameHint, Timestamp,
 };
@@ -40,6 +41,8 @@ struct Body {
     kind: BodyKind,
     bytes: Vec<u8>,
     encoding: Option<&'static Encoding>,
+    /// The plain version, for HTML that turns out to be empty.
+    stand_in: Option<Box<Body>>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -189,7 +192,10 @@ impl Body {
         let job = flow.sink.job;
         match self.kind {
             BodyKind::Rtf => report_damage(write_fragment(Fragment::MailRtf, &self.bytes, flow), flow.sink).map(drop),
-            BodyKind::Html => Page::open(&self.bytes, self.encoding, false, job)?.write(program, flow),
+            BodyKind::Html => match (Page::open(&self.bytes, self.encoding, false, job)?, &self.stand_in) {
+                (page, Some(plain)) if page.is_blank() => plain.write(program, write_fragment, flow),
+                (page, _) => page.write(program, flow),
+            },
             kind => {
                 let decoded = job.decode(&self.bytes, self.encoding);
                 flow.sink.limitation_if(LimitationCode::UndecodableBytes, decoded.has_stray_bytes)?;
@@ -199,28 +205,42 @@ impl Body {
     }
 }
 
-/// Empty lines part the paragraphs.
+/// Empty lines part the paragraphs, and so does a change in how deeply they are quoted.
 fn write_plain(text: &str, kind: BodyKind, flow: &mut Flow) -> Result {
-    let (mut paragraph, mut running_depth) = (String::new(), None);
+    let (mut paragraph, mut own_depth, mut runs_on) = (String::new(), 0, false);
     for line in text.lines().chain([""]) {
-        if line.trim().is_empty() {
-            if !paragraph.is_empty() {
-                flow.text(Role::Text, &std::mem::take(&mut paragraph))?;
-            }
-            running_depth = None;
+        let (depth, words) = unquoted(line, kind);
+        if (depth != own_depth || words.trim().is_empty()) && !paragraph.is_empty() {
+            let mut draft = flow.begin();
+            draft.push(&std::mem::take(&mut paragraph)).quote(own_depth);
+            flow.end(Role::Text, draft)?;
+        }
+        own_depth = depth;
+        if words.trim().is_empty() {
             continue;
         }
-        let BodyKind::Flowed { drops_blank } = kind else {
-            paragraph.extend([line.trim_end(), "\n"]);
-            continue;
+        paragraph.extend((!runs_on && !paragraph.is_empty()).then_some('\n'));
+        runs_on = kind != BodyKind::Plain && words.ends_with(' ') && words != "-- ";
+        paragraph += match kind {
+            BodyKind::Flowed { drops_blank: true } => words.strip_suffix(' ').unwrap_or(words),
+            BodyKind::Flowed { .. } => words,
+            _ => words.trim_end(),
         };
-        let unquoted = line.trim_start_matches('>');
-        let (depth, words) = (line.len() - unquoted.len(), unquoted.strip_prefix(' ').unwrap_or(unquoted));
-        if running_depth != Some(depth) {
-            paragraph.extend(["\n", &line[..depth], if depth > 0 { " " } else { "" }]);
-        }
-        running_depth = (words.ends_with(' ') && words != "-- ").then_some(depth);
-        paragraph += if drops_blank { words.strip_suffix(' ').unwrap_or(words) } else { words };
     }
     Ok(())
+}
+
+/// How deeply a line is quoted, and its words. In flowed text, a blank keeps a sign from counting.
+fn unquoted(mut line: &str, kind: BodyKind) -> (u8, &str) {
+    let mut depth = 0;
+    // `>5 kg` is a bound.
+    let is_sign =
+        |rest: &&str| kind != BodyKind::Plain || !rest.starts_with(|next: char| next.is_ascii_digit() || next == '=');
+    while depth < caps::NESTED_QUOTATIONS
+        && let Some(rest) = line.strip_prefix('>').filter(is_sign)
+    {
+        depth += 1;
+        line = if kind == BodyKind::Plain && rest.starts_with(" >") { &rest[1..] } else { rest };
+    }
+    (depth, if depth > 0 || kind != BodyKind::Plain { line.strip_prefix(' ').unwrap_or(line) } else { line })
 }

@@ -179,16 +179,16 @@ impl<'o, 'a> Storage<'o, 'a> {
 
     /// Outlook shows the richest body that it has.
     fn add_body(&self, message: &mut Message) -> Result {
-        let of_string = |kind, bytes| Body { kind, bytes, encoding: Some(self.encoding) };
+        let of_string = |kind, bytes| Body { kind, bytes, encoding: Some(self.encoding), stand_in: None };
         let html = match self.stream(HTML_BODY, "0102")? {
             Some(bytes) => {
                 let encoding = self.code_page(INTERNET_CODE_PAGE).or(web::declared_encoding(&bytes));
-                Body { kind: BodyKind::Html, bytes, encoding: encoding.or(Some(self.encoding)) }
+                Body { encoding: encoding.or(Some(self.encoding)), ..of_string(BodyKind::Html, bytes) }
             }
             None => of_string(BodyKind::Html, self.string(HTML_BODY)?),
         };
         let plain = of_string(BodyKind::Plain, self.string(PLAIN_BODY)?);
-        let mut rtf = Body { kind: BodyKind::Rtf, bytes: Vec::new(), encoding: None };
+        let mut rtf = Body { kind: BodyKind::Rtf, bytes: Vec::new(), encoding: None, stand_in: None };
         if let Some(stream) = self.stream(RTF_BODY, "0102")?.filter(|own| html.bytes.is_empty() && !own.is_empty()) {
             match ignore_damage(compressed_rtf::decompress(&stream, self.ole.job))? {
                 Some(bytes) if plain.bytes.is_empty() || memmem::find(&bytes, b"\\fromtext").is_none() => {
@@ -198,7 +198,8 @@ impl<'o, 'a> Storage<'o, 'a> {
                 None => message.limitations.push(LimitationCode::PartUnreadable),
             }
         }
-        message.bodies.extend([html, rtf, plain].into_iter().find(|body| !body.bytes.is_empty()));
+        let mut bodies = [html, rtf, plain].into_iter().filter(|body| !body.bytes.is_empty());
+        message.bodies.extend(bodies.next().map(|richest| Body { stand_in: bodies.next().map(Box::new), ..richest }));
         Ok(())
     }
 

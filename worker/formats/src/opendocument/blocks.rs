@@ -27,6 +27,38 @@ fn is_wrapper(name: &str) -> bool {
         || name.starts_with("region-")
 }
 
+/// The file may store the outcome. Writer works it out again, and a condition with no variables always comes out the same.
+pub fn is_hidden_by_condition(element: Node) -> bool {
+    let condition =
+        element.attribute("condition").unwrap_or_default().to_ascii_lowercase().replace([' ', '(', ')'], "");
+    let condition = condition.rsplit(':').next().unwrap_or_default();
+    let number = |term: &str| {
+        if term == "true" {
+            Some(1.0)
+        } else if term == "false" {
+            Some(0.0)
+        } else {
+            term.parse::<f64>().ok()
+        }
+    };
+    let compared = |signs: &[&str], holds: fn(&f64, &f64) -> bool| {
+        let mut sides = signs.iter().filter_map(|sign| condition.split_once(sign));
+        sides.any(|(left, right)| {
+            if left == right {
+                holds(&0.0, &0.0)
+            } else {
+                number(left).zip(number(right)).is_some_and(|it| holds(&it.0, &it.1))
+            }
+        })
+    };
+    element.flag("is-hidden") == Some(true)
+        || number(condition).is_some_and(|value| value != 0.0)
+        || compared(&["==", "eq"], f64::eq)
+        || compared(&["!=", "neq"], f64::ne)
+        || compared(&["<"], f64::lt)
+        || compared(&[">"], f64::gt)
+}
+
 impl<'r> Walk<'r> {
     /// Reads the children of the current element, holding one paragraph, list or row at a time.
     pub fn stream_blocks(&mut self, xml: &mut Xml, context: &Context, flow: &mut Flow) -> Result {
@@ -80,7 +112,9 @@ impl<'r> Walk<'r> {
     }
 
     fn within_section<'c>(&self, section: Node, context: &Context<'c>) -> Context<'c> {
-        let is_hidden = section.keyword("display") == Some("none") || section.flag("is-hidden") == Some(true);
+        let is_hidden = section.keyword("display") == Some("none")
+            || (section.keyword("display") == Some("condition") && is_hidden_by_condition(section))
+            || section.flag("is-hidden") == Some(true);
         context
             .filled(self.styles.of_element(context.scope, Family::Section, section).fill.paint())
             .hidden_if(is_hidden)
@@ -118,7 +152,7 @@ impl<'r> Walk<'r> {
             }
             None => Some(self.styles.of_element(outer.scope, Family::Paragraph, paragraph)),
         };
-        let hides_it = |field: Node| field.local_name() == "hidden-paragraph" && field.flag("is-hidden") == Some(true);
+        let hides_it = |field: Node| field.local_name() == "hidden-paragraph" && is_hidden_by_condition(field);
         let context = outer.hidden_if(paragraph.children().any(hides_it));
         style.map_or(context, |style| context.filled(self.backdrop(style)).styled(&style.text))
     }

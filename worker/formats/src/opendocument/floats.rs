@@ -51,7 +51,8 @@ impl Walk<'_> {
         flow.aside(Aside::concealed_if(is_hidden), |flow| {
             flow.float(float, |flow| self.member(shape, corner, &context, flow).map(|own| equation = own))
         })?;
-        let (style, surface) = (self.changes.mark(outer.style), outer.surface.hidden_if(self.styles.hides(shape)));
+        let (style, surface) =
+            (self.changes.mark(outer.style).placing(), outer.surface.hidden_if(self.styles.hides(shape)));
         equation.map_or(Ok(()), |equation| flow.push_math(&equation, &style, surface))
     }
 
@@ -65,7 +66,7 @@ impl Walk<'_> {
             if matches!(shape.local_name(), "g" | "a") {
                 for child in shape.children().filter(|own| is_shape(own.local_name()) || own.local_name() == "a") {
                     if let Some(own) = self.member(child, corner, context, flow)? {
-                        flow.push_math(&own, &context.style, context.surface)?;
+                        flow.push_math(&own, &context.style.placing(), context.surface)?;
                         flow.settle()?;
                     }
                 }

@@ -1,12 +1,13 @@
 //! Frames and shapes: text boxes, pictures, form controls and what holds an object.
 
-use docmoat_model::Result;
 use docmoat_model::math::Math;
 use docmoat_model::prose::{Aside, Flow, Role};
 use docmoat_model::style::{Paint, Surface};
 use docmoat_model::xml::Node;
+use docmoat_model::{Artwork, Result};
 use docmoat_protocol::{LimitationCode, Origin};
 
+use super::shapes::Painter;
 use super::walk::{Context, Walk};
 
 pub fn is_shape(name: &str) -> bool {
@@ -43,7 +44,7 @@ impl Walk<'_> {
             }
             describe(shape, flow)
         })?;
-        let style = self.changes.mark(outer.style);
+        let style = self.changes.mark(outer.style).placing();
         equation.map_or(Ok(()), |equation| flow.push_math(&equation, &style, outer.surface.hidden_if(concealed)))
     }
 
@@ -63,7 +64,7 @@ impl Walk<'_> {
         let mut context =
             Context { style: style.text.over(&outer.style.revisions()), list_style, ..outer.filled(fill) };
         if style.fill.is_picture() {
-            flow.picture()?;
+            flow.picture(|| Painter::new(self.package, self.styles).artwork(style))?;
         }
         let content = if shape.local_name() == "frame" { framed(shape) } else { Some(shape) };
         let Some(content) = content else { return Ok(None) };
@@ -76,7 +77,9 @@ impl Walk<'_> {
                 {
                     flow.sink.limitation(LimitationCode::ExternalContentNotRead)?;
                 }
-                flow.picture()?;
+                // A drawing comes with a bitmap of it for other programs.
+                let image = shape.children_named("image").last().unwrap_or(content);
+                flow.picture(|| Artwork::whole(self.package.picture(image)))?;
                 context = context.filled(unknown);
             }
             "table" => {

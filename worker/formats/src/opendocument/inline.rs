@@ -9,6 +9,7 @@ use docmoat_model::xml::{Node, Piece};
 use docmoat_model::{Result, deck};
 use docmoat_protocol::LimitationCode;
 
+use super::blocks::is_hidden_by_condition;
 use super::frames;
 use super::styles::Family;
 use super::walk::{Context, Walk};
@@ -71,7 +72,9 @@ impl Walk<'_> {
             _ if let Some(blanks) = blanks(node) => blanks,
             // A field holds the text that it last showed.
             _ => {
-                let is_hidden = node.flag("is-hidden") == Some(true) || node.keyword("display") == Some("none");
+                let is_hidden = node.flag("is-hidden") == Some(true)
+                    || (node.local_name() == "hidden-text" && is_hidden_by_condition(node))
+                    || node.keyword("display") == Some("none");
                 return self.inlines(node, &context.hidden_if(is_hidden), flow);
             }
         };

@@ -3,12 +3,14 @@
 use docmoat_model::container::resolve;
 use docmoat_model::math::Math;
 use docmoat_model::prose::Flow;
+use docmoat_model::style::{LETTER_HEIGHT, Rgb, is_too_small, look_alike};
 use docmoat_model::xml::{Node, Tree};
 use docmoat_model::{Result, report_damage};
 use docmoat_protocol::LimitationCode;
 
 use super::charts;
 use super::package::CONTENT;
+use super::properties::points;
 use super::walk::Walk;
 
 impl Walk<'_> {
@@ -29,6 +31,7 @@ impl Walk<'_> {
         match root.map(|root| (root, root.at(&["body", "chart", "chart"]))) {
             Some((root, _)) if root.local_name() == "math" => return Ok(Some(equation(root))),
             Some((root, Some(chart))) => {
+                flow.drawn_figure()?;
                 charts::read(root, chart, self.package.job)?.write(flow)?;
                 flow.sink.limitation_if(LimitationCode::ChartsNotRead, chart.child("table").is_none())?;
             }
@@ -45,13 +48,17 @@ impl Walk<'_> {
 }
 
 fn equation(element: Node) -> Math {
-    match element.local_name() {
-        name if Math::is_mathml_unseen(name) => Math::EMPTY,
-        "mi" | "mn" | "mo" | "mtext" | "ms" => Math::Text(element.text().trim().into()),
-        name => Math::of_mathml(
-            name,
-            |name| element.attribute(name).map(String::from),
-            element.children().map(equation).collect(),
-        ),
-    }
+    let parts = match element.local_name() {
+        name if Math::is_mathml_unseen(name) => return Math::EMPTY,
+        "mtext" | "ms" => vec![Math::Text(element.text().into())],
+        "mi" | "mn" | "mo" => vec![Math::Text(element.text().trim().into())],
+        _ => element.children().map(equation).collect(),
+    };
+    let math = Math::of_mathml(element.local_name(), |name| element.attribute(name).map(String::from), parts);
+    let colour = element.keyword("mathcolor").or(element.keyword("color"));
+    let is_white =
+        |colour: &str| colour == "white" || Rgb::from_hex(colour).is_some_and(|it| look_alike(it, Rgb::WHITE));
+    let is_tiny = |size: &str| points(size).is_some_and(|points| is_too_small(points, 1.0, LETTER_HEIGHT));
+    // It is judged as on bare paper.
+    if colour.is_some_and(is_white) || element.keyword("mathsize").is_some_and(is_tiny) { math.unseen() } else { math }
 }

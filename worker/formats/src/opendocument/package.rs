@@ -2,8 +2,9 @@
 
 use std::borrow::Cow;
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use docmoat_model::container::Zip;
-use docmoat_model::xml::{NodeId, Tree, Xml};
+use docmoat_model::xml::{Node, NodeId, Tree, Xml};
 use docmoat_model::{Job, Overview, Result, ignore_damage, iso_timestamp};
 use docmoat_protocol::{Damage, Document, Format, LimitationCode};
 use memchr::memmem;
@@ -75,6 +76,21 @@ impl<'a> Package<'a> {
                 Some(bytes) => Part::Bytes(bytes.into(), self.job),
                 None => Part::Entry(zip, name.into()),
             }),
+        }
+    }
+
+    /// The picture of a `draw:image`.
+    pub fn picture(&self, image: Node) -> Option<Vec<u8>> {
+        match image.child("binary-data") {
+            Some(data) => BASE64_STANDARD.decode(data.text().replace(|it: char| it.is_ascii_whitespace(), "")).ok(),
+            None => self.file(&image.attribute("href")?),
+        }
+    }
+
+    pub fn file(&self, name: &str) -> Option<Vec<u8>> {
+        match self.part(name.trim_start_matches("./")).ok()? {
+            Part::Entry(zip, name) => zip.read(&name).ok(),
+            Part::Bytes(bytes, _) => Some(bytes.into()),
         }
     }
 

@@ -1,6 +1,6 @@
 //! The properties of a style that decide whether text can be seen, and how it reads.
 
-use docmoat_model::style::{Paint, Rgb, Size, SymbolFont, TextStyle, Typeface, is_faint};
+use docmoat_model::style::{Paint, Rgb, Script, Size, TextStyle, Typeface, is_faint};
 use docmoat_model::xml::Node;
 
 fn paint(text: &str) -> Paint {
@@ -28,7 +28,13 @@ pub fn text_style(properties: Node) -> TextStyle {
         typeface: typeface(properties),
         hidden: get("display").map(|display| display == "none"),
         struck: is_on("text-line-through-style"),
-        raised: rise.map(|rise| rise == "super" || share(rise).is_some_and(|rise| rise > 0.0)),
+        bold: get("font-weight").map(|weight| weight == "bold" || weight.parse().is_ok_and(|own: u32| own >= 600)),
+        italic: get("font-style").map(|style| style != "normal"),
+        script: rise.map(|rise| match rise {
+            "super" => Script::Raised,
+            "sub" => Script::Lowered,
+            _ => Script::at(share(rise).unwrap_or(0.0)),
+        }),
         has_effect: ["text-outline", "text-shadow", "font-relief"].into_iter().any(|name| is_on(name) == Some(true)),
         ..TextStyle::default()
     }
@@ -38,11 +44,10 @@ pub fn text_style(properties: Node) -> TextStyle {
 fn typeface(properties: Node) -> Option<Typeface> {
     let name = properties.attribute("font-family").or_else(|| properties.attribute("font-name"))?;
     let name = name.trim_matches('\'');
-    Some(
-        SymbolFont::named(name)
-            .or_else(|| SymbolFont::named(name.trim_end_matches(|last: char| last.is_ascii_digit())))
-            .into(),
-    )
+    Some(match Typeface::named(name) {
+        Typeface::Letters => Typeface::named(name.trim_end_matches(|last: char| last.is_ascii_digit())),
+        known => known,
+    })
 }
 
 /// The kind of a fill and its colour are inherited apart.

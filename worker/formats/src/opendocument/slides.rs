@@ -3,7 +3,7 @@
 use docmoat_model::deck::{self, Deck, Motion, Placeholder, Slide, SlideShape, SlideWriter};
 use docmoat_model::prose::{Aside, Flow, Role};
 use docmoat_model::scene::Site;
-use docmoat_model::style::Surface;
+use docmoat_model::style::{Surface, TextStyle};
 use docmoat_model::xml::{Node, Xml};
 use docmoat_model::{Result, SectionReader};
 use rustc_hash::FxHashMap;
@@ -159,7 +159,7 @@ impl SlideWriter<Source<'_>> for DrawPage<'_> {
         });
         self.walk.parts.clear();
         written?;
-        equation.map_or(Ok(()), |equation| flow.push_math(&equation, &context.style, surface))
+        equation.map_or(Ok(()), |equation| flow.push_math(&equation, &TextStyle::default(), surface))
     }
 
     fn extras(&mut self, source: &Source, flow: &mut Flow) -> Result {
@@ -171,7 +171,7 @@ impl SlideWriter<Source<'_>> for DrawPage<'_> {
 
     fn rest(&mut self, flow: &mut Flow) -> Result {
         if self.style.fill.is_picture() {
-            flow.picture()?;
+            flow.picture(|| self.painter.artwork(self.style))?;
         }
         let context = self.context(Scope::Content, Surface::PANE);
         for shape in self.page.children_named("notes").flat_map(Node::children) {

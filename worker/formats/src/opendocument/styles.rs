@@ -255,7 +255,9 @@ impl Style {
                 Some("Title") => Some(Role::Heading(1)),
                 Some("Caption" | "caption") => Some(Role::Caption),
                 Some("Subtitle") => Some(Role::Text),
-                _ => None,
+                // A heading is an element of its own here, whatever its style is called.
+                name => Role::of_style(&name.unwrap_or_default().replace("_20_", " "))
+                    .filter(|role| matches!(role, Role::Code | Role::Typed)),
             },
             list: name("list-style-name"),
             master_page: name("master-page-name"),

@@ -20,6 +20,8 @@ struct Table {
     /// The lines between and around the first columns, its indent first.
     edges: Vec<f32>,
     has_started: bool,
+    /// Whether the next row is a header.
+    is_in_head: bool,
 }
 
 impl Walk<'_> {
@@ -45,7 +47,16 @@ impl Walk<'_> {
             flow.page_break(Break::Page);
         }
         let (alignment, edges) = (own.alignment.unwrap_or(0.0), vec![own.left_indent.unwrap_or(0.0)]);
-        (outer.filled(style.fill.paint()), Table { columns: 0, alignment, edges, has_started: false })
+        (
+            outer.filled(style.fill.paint()),
+            Table {
+                columns: 0,
+                alignment,
+                edges,
+                has_started: false,
+                is_in_head: table.flag("use-first-row-styles") == Some(true),
+            },
+        )
     }
 
     fn table_child(&mut self, node: Node, table: &mut Table, context: &Context, flow: &mut Flow) -> Result {
@@ -61,11 +72,20 @@ impl Walk<'_> {
             "soft-page-break" => flow.page_break(Break::Rendered),
             "table-row" => {
                 if !std::mem::replace(&mut table.has_started, true) {
-                    flow.start_table(table.columns);
+                    flow.start_table(table.columns)?;
                     flow.lay_out_table(TableLayout { alignment: table.alignment, ..TableLayout::default() });
                 }
                 for _ in 0..self.written_repeats(node, "number-rows-repeated")?.max(1) {
                     self.row(node, &table.edges, context, flow)?;
+                    if std::mem::take(&mut table.is_in_head) {
+                        flow.head_row();
+                    }
+                }
+            }
+            "table-header-rows" => {
+                for row in node.children() {
+                    table.is_in_head = true;
+                    self.table_child(row, table, context, flow)?;
                 }
             }
             name if name.starts_with("table-") => {

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use docmoat_model::math::Math;
 use docmoat_model::prose::{Flow, Role};
 use docmoat_model::{Draft, Result};
 use docmoat_protocol::Style;
@@ -10,6 +11,9 @@ use super::look::Look;
 
 /// Mail pads its preview line with these, which draw nothing.
 const FILLERS: [char; 6] = ['\u{200B}', '\u{200C}', '\u{34F}', '\u{AD}', '\u{FEFF}', '\0'];
+/// Room beside these parts no words.
+const OPENING_SIGNS: &str = "([{“‘«$€£¥#@+-−";
+const CLOSING_SIGNS: &str = ")]}”’».,;:!?%";
 
 #[derive(Default)]
 pub struct Lines<'t> {
@@ -19,6 +23,8 @@ pub struct Lines<'t> {
     link: Option<(usize, &'t str)>,
     /// What parts the next word from the one before.
     gap: Gap,
+    /// The paragraph has an element that says which of it is code, whatever the faces.
+    has_code_element: bool,
     /// The label of the item whose first paragraph is yet to end, with its depth.
     pub label: Option<(String, Style, u8)>,
 }
@@ -27,6 +33,7 @@ pub struct Lines<'t> {
 enum Gap {
     #[default]
     None,
+    Room,
     Space,
     Line,
 }
@@ -42,51 +49,87 @@ pub struct Setting<'t> {
     pub language: Option<&'t str>,
 }
 
+pub fn is_blank(text: &str) -> bool {
+    text.chars().all(|character| character.is_whitespace() || FILLERS.contains(&character))
+}
+
 impl<'t> Lines<'t> {
     pub fn push(&mut self, text: &str, setting: &Setting<'t>, flow: &mut Flow) -> Result {
-        let Setting { look, role, link, .. } = setting;
-        let is_blank = text.chars().all(|character| character.is_whitespace() || FILLERS.contains(&character));
-        if is_blank && !(look.keeps_blanks && (self.open.is_some() || *role == Role::Code)) {
+        let Setting { look, role, .. } = setting;
+        // Code that is pasted into a page or a mail is indented with blanks that do not collapse.
+        let is_indented = look.is_monospaced() && text.contains('\u{A0}');
+        let keeps_blanks = look.keeps_blanks && (self.open.is_some() || *role == Role::Code || look.is_monospaced());
+        if is_blank(text) && !keeps_blanks && !is_indented {
             if text.contains(char::is_whitespace) {
                 self.space();
             }
             return Ok(());
         }
-        let is_blank =
-            |character: char| !look.keeps_blanks && (character.is_ascii_whitespace() || character == '\u{A0}');
+        let is_blank = |character: char| {
+            !look.keeps_blanks && (character.is_ascii_whitespace() || (character == '\u{A0}' && !is_indented))
+        };
         if text.starts_with(is_blank) {
             self.space();
-        }
-        let (_, draft) = self.open.get_or_insert_with(|| (*setting, flow.begin()));
-        let has_left = |(_, open): &mut (usize, &str)| !link.is_some_and(|own| std::ptr::eq(own, *open));
-        if let Some((start, target)) = self.link.take_if(has_left) {
-            draft.link(start, target);
-        }
-        match std::mem::take(&mut self.gap) {
-            Gap::Space if !draft.text().ends_with([' ', '\n']) => drop(draft.push_blank(look.style())),
-            Gap::Line => drop(draft.push("\n")),
-            _ => {}
         }
         let mut words = Cow::Borrowed(text.trim_matches(is_blank));
         if !look.keeps_blanks && (words.contains("  ") || words.contains(|sign| sign != ' ' && is_blank(sign))) {
             words = words.split(is_blank).filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ").into();
         }
-        let words = look.shown(&words, draft.text());
-        if let (None, Some(target)) = (self.link, link) {
-            // Every paragraph of a link repeats its address.
-            flow.sink.job.expand(target.len() as u64)?;
-            self.link = Some((draft.text().len(), target));
+        if is_indented {
+            words = words.replace('\u{A0}', " ").into();
         }
         let mut style = look.style();
         // A heading or a listing is set off as a whole.
         style.bold &= !matches!(role, Role::Heading(_) | Role::Code);
         style.italic &= *role != Role::Code;
         style.code &= *role != Role::Code;
-        draft.push_styled(&words, style);
+        self.has_code_element |= look.is_code;
+        let words = look.typeface.unwrap_or_default().shown(&words);
+        self.start_run(&words, setting, flow)?.push_styled(&words, style);
         if text.ends_with(is_blank) {
             self.space();
         }
         Ok(())
+    }
+
+    pub fn push_math(&mut self, math: &Math, setting: &Setting<'t>, flow: &mut Flow) -> Result {
+        self.start_run("", setting, flow).map(|draft| _ = draft.push_math(math, setting.look.style()))
+    }
+
+    pub fn push_latex(&mut self, typed: &str, setting: &Setting<'t>, flow: &mut Flow) -> Result {
+        self.start_run("", setting, flow).map(|draft| _ = draft.push_latex(typed, setting.look.style()))
+    }
+
+    /// Gives the paragraph, ready for `words`.
+    fn start_run(&mut self, words: &str, setting: &Setting<'t>, flow: &mut Flow) -> Result<&mut Draft> {
+        let (_, draft) = self.open.get_or_insert_with(|| (*setting, flow.begin()));
+        let has_left = |(_, open): &mut (usize, &str)| !setting.link.is_some_and(|own| std::ptr::eq(own, *open));
+        if let Some((start, target)) = self.link.take_if(has_left) {
+            draft.link(start, target);
+        }
+        let is_closed_up = draft.text().ends_with(|last| OPENING_SIGNS.contains(last))
+            || words.starts_with(|first| CLOSING_SIGNS.contains(first));
+        match std::mem::take(&mut self.gap) {
+            Gap::Room if is_closed_up => {}
+            Gap::Room | Gap::Space if !draft.text().is_empty() && !draft.text().ends_with([' ', '\n']) => {
+                draft.push_blank(setting.look.style());
+            }
+            Gap::Line => drop(draft.push("\n")),
+            _ => {}
+        }
+        if let (None, Some(target)) = (self.link, setting.link) {
+            // Every paragraph of a link repeats its address.
+            flow.sink.job.expand(target.len() as u64)?;
+            self.link = Some((draft.text().len(), target));
+        }
+        Ok(draft)
+    }
+
+    /// For room that is no blank, as between the items of a flex box.
+    pub fn make_room(&mut self) {
+        if self.gap < Gap::Room {
+            self.gap = Gap::Room;
+        }
     }
 
     pub fn space(&mut self) {
@@ -108,6 +151,9 @@ impl<'t> Lines<'t> {
         if let Some((start, target)) = self.link.take() {
             draft.link(start, target);
         }
+        if !std::mem::take(&mut self.has_code_element) && role != Role::Code {
+            role = flow.by_face(role, &mut draft);
+        }
         if let Some((label, style, depth)) = self.label.take_if(|_| !draft.text().trim().is_empty()) {
             if role == Role::Code {
                 let empty = flow.begin();
@@ -116,7 +162,7 @@ impl<'t> Lines<'t> {
             } else {
                 draft = flow.labelled(&label, style, draft);
             }
-            if role == Role::Text {
+            if matches!(role, Role::Text | Role::Typed) {
                 role = Role::ListItem(depth);
             }
         }

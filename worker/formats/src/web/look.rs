@@ -1,15 +1,15 @@
 //! What a reading needs to know of how a node looks.
 
-use std::borrow::Cow;
-
 use docmoat_model::prose::Numerals;
-use docmoat_model::style::{TextStyle, Typeface};
+use docmoat_model::style::{Script, Typeface};
 use docmoat_protocol::Style;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Display {
     #[default]
     Inline,
+    /// On the line, with room before it, after it or both, which parts words as a blank would.
+    Spaced([bool; 2]),
     /// On the line, and set off from its neighbours.
     InlineBox,
     Block,
@@ -23,9 +23,28 @@ pub enum Marker {
     Number(Numerals),
 }
 
+/// What an element is to a table, by its name, its ARIA role or its style.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Part {
+    #[default]
+    None,
+    Table,
+    Head,
+    Body,
+    Foot,
+    Row,
+    Cell,
+    HeadingCell,
+    /// Its children stand side by side, and may be a row's cells.
+    Flex,
+    /// Its children fill so many columns, or an unknown number.
+    Grid(u8),
+}
+
 #[derive(Clone, Copy, Default)]
 pub struct Look {
     pub display: Display,
+    pub part: Part,
     /// Its box is out of sight, pictures and all.
     pub is_unseen: bool,
     /// Its own text is too small, covered, or like its background.
@@ -34,7 +53,7 @@ pub struct Look {
     pub is_bold: bool,
     pub is_italic: bool,
     pub is_code: bool,
-    pub is_raised: bool,
+    pub script: Script,
     pub keeps_blanks: bool,
     pub typeface: Option<Typeface>,
     pub marker: Marker,
@@ -42,10 +61,6 @@ pub struct Look {
 }
 
 impl Look {
-    pub fn gone(self) -> Self {
-        Self { is_unseen: true, ..self }
-    }
-
     pub fn is_concealed(&self) -> bool {
         self.is_unseen || self.is_illegible
     }
@@ -56,13 +71,14 @@ impl Look {
             struck: self.is_struck,
             bold: self.is_bold,
             italic: self.is_italic,
-            code: self.is_code,
+            code: self.is_code || self.is_monospaced(),
+            superscript: self.script == Script::Raised,
+            subscript: self.script == Script::Lowered,
             ..Style::default()
         }
     }
 
-    /// `text` as its font and position make it look, after the text `before`.
-    pub fn shown<'t>(&self, text: &'t str, before: &str) -> Cow<'t, str> {
-        TextStyle { typeface: self.typeface, raised: Some(self.is_raised), ..TextStyle::default() }.shown(text, before)
+    pub fn is_monospaced(&self) -> bool {
+        self.typeface == Some(Typeface::Monospaced)
     }
 }

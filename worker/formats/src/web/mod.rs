@@ -5,6 +5,7 @@ mod equation;
 mod lines;
 mod look;
 mod parse;
+mod shadow;
 mod sight;
 mod tables;
 mod tree;
@@ -15,15 +16,19 @@ use docmoat_model::{Answer, Decoded, Job, Overview, Result};
 use docmoat_protocol::{Document, FileType, Foreign, Format, LimitationCode, NameHint};
 use encoding_rs::{Encoding, UTF_8};
 use memchr::memmem;
+use rustc_hash::FxHashMap;
 
 use self::css::{Sheet, Source};
 pub(crate) use self::parse::Dialect;
-use self::sight::{Fill, Sight, Window};
+use self::shadow::Shadows;
+use self::sight::{Fill, Sight, Styles, Window};
 use self::tree::{Node, Tree};
 use self::walk::Walk;
 
 /// An empty element whose `value` is the line of a Markdown file that the next block starts on.
 pub(crate) const LINE_MARK: &str = "source-line";
+/// An element that holds an equation of a Markdown file, as it was typed.
+pub(crate) const MATH_MARK: &str = "source-math";
 /// How far into a file its first tag and the name of its encoding are looked for.
 const OPENING_BYTES: usize = 8 << 10;
 /// Exports and clippings start with these. So may Markdown, so they count only where the name says nothing else.
@@ -203,12 +208,18 @@ impl Page {
         Ok(Some(job.decode(&bytes, Some(label)).text.into_owned()))
     }
 
-    /// With whether it has scripts.
-    fn sheet(&self, site: &dyn Site, job: &Job) -> Result<(Sheet, bool)> {
+    /// Whether it has neither text nor pictures.
+    pub fn is_blank(&self) -> bool {
+        let mut nodes = self.tree.root().descendants(|node| !matches!(node.name(), "head" | "style" | "script"));
+        nodes.all(|node| !matches!(node.name(), "img" | "svg") && node.as_text().is_none_or(lines::is_blank))
+    }
+
+    /// That of the page or of a shadow tree, with whether it has a script that could change how it looks.
+    fn sheet(&self, tree: Node, site: &dyn Site, job: &Job) -> Result<(Sheet, bool)> {
         let (mut sheet, mut has_scripts, mut preferred_title) = (Sheet::default(), false, None);
         let source = Source { is_quirky: self.tree.is_quirky, ..Source::default() };
         let load = |address: &str| self.linked_sheet(address, site, job);
-        for element in self.tree.root().descendants(|element| !matches!(element.name(), "template" | "noscript")) {
+        for element in tree.descendants(|element| !matches!(element.name(), "template" | "noscript")) {
             let is_related = |kind| {
                 element
                     .attribute("rel")
@@ -223,7 +234,7 @@ impl Page {
                         && !is_related("alternate")
                         && element.any_attribute("disabled").is_none() => {}
                 name => {
-                    has_scripts |= name == "script" && walk::is_program(element);
+                    has_scripts |= name == "script" && walk::is_program(element) && may_restyle(element);
                     continue;
                 }
             }
@@ -234,6 +245,9 @@ impl Page {
                 && element.attribute("media").is_none_or(css::is_for_screen);
             match element.attribute("href") {
                 _ if !applies => {}
+                _ if element.name() == "style" && tree.is_element() => {
+                    sheet.add(&shadow::flattened(&element.own_text()), &source, &load)?
+                }
                 _ if element.name() == "style" => sheet.add(&element.own_text(), &source, &load)?,
                 address => address.map_or(Ok(()), |address| sheet.link(address, &source, &load))?,
             }
@@ -245,13 +259,42 @@ impl Page {
     fn write_within(&self, site: &dyn Site, backdrop: Option<&Fill>, nesting: u32, flow: &mut Flow) -> Result {
         let job = flow.sink.job;
         flow.sink.limitation_if(LimitationCode::UndecodableBytes, self.has_stray_bytes)?;
-        let (sheet, has_scripts) = self.sheet(site, job)?;
+        let (sheet, has_scripts) = self.sheet(self.tree.root(), site, job)?;
+        let shadows = if site.is_browser() { Shadows::of(self.tree.root()) } else { Shadows::default() };
+        let styles = Styles { page: sheet, of_shadows: self.shadow_sheets(&shadows, site, job)? };
         let is_dark = self.meta("color-scheme").is_some_and(|own| own.contains("dark") && !own.contains("light"));
         let is_scripted = has_scripts && site.is_browser();
         let window = Window { site, job, backdrop, is_hidden: flow.is_concealed(), is_dark, is_scripted };
-        let sight = Sight::of(&self.tree, &sheet, &window);
-        drop(sheet);
+        let sight = Sight::of(&self.tree, &shadows, &styles, &window);
+        drop(styles);
         flow.sink.limitation_if(LimitationCode::StylesNotApplied, sight.is_beyond_budget)?;
-        Walk { page: self, sight: &sight, site, nesting, lines: Default::default(), lists: Vec::new() }.run(flow)
+        let (lines, lists, tables) = Default::default();
+        Walk { page: self, shadows: &shadows, sight: &sight, site, nesting, lines, lists, tables }.run(flow)
     }
+
+    /// Of the page's own rules, only those for named parts reach into a shadow tree.
+    fn shadow_sheets(&self, shadows: &Shadows, site: &dyn Site, job: &Job) -> Result<FxHashMap<u32, Sheet>> {
+        /// What a sheet takes up, however few its rules.
+        const SHEET_BYTES: usize = 1 << 10;
+        if shadows.roots.is_empty() {
+            return Ok(FxHashMap::default());
+        }
+        let all = self.tree.root().descendants(|_| true).filter(|node| node.name() == "style");
+        let css: String = all.map(Node::own_text).collect();
+        let parts =
+            shadow::flattened(&css.split_inclusive('}').filter(|rule| rule.contains("::part(")).collect::<String>());
+        let sheet = |root: &Node| {
+            job.expand((SHEET_BYTES + parts.len()) as u64)?;
+            let (mut sheet, _) = self.sheet(*root, site, job)?;
+            sheet.add(&parts, &Source::default(), &|_| Ok(None))?;
+            Ok((root.index(), sheet))
+        };
+        shadows.roots.iter().map(sheet).collect()
+    }
+}
+
+fn may_restyle(script: Node) -> bool {
+    let code = script.own_text();
+    script.attribute("src").is_some()
+        || ["style", "class", "css", "animat", "import"].iter().any(|word| code.contains(word))
 }

@@ -234,6 +234,11 @@ impl<'t> Node<'t> {
         std::iter::successors(self.first_child(), |child| child.next_sibling())
     }
 
+    /// Its children but for blanks and comments.
+    pub fn contents(self) -> impl Iterator<Item = Self> {
+        self.children().filter(|child| child.as_text().map_or(child.is_element(), |text| !text.trim().is_empty()))
+    }
+
     /// Every node within, in order, without the content of those that `enters` refuses.
     pub fn descendants(self, enters: impl Fn(Self) -> bool) -> impl Iterator<Item = Self> {
         std::iter::successors(self.first_child(), move |&node| {

@@ -4,27 +4,32 @@ use std::num::NonZeroU32;
 
 use docmoat_model::prose::{Aside, Flow, Role};
 use docmoat_model::style::BULLET;
-use docmoat_model::{Result, caps};
+use docmoat_model::{Artwork, Result, caps};
 use docmoat_protocol::{Anchor, LimitationCode, Style};
 
 use super::lines::{Lines, Setting};
-use super::look::{Display, Look, Marker};
+use super::look::{Display, Look, Marker, Part};
 use super::parse::Dialect;
-use super::sight::Sight;
+use super::shadow::{Children, Shadows};
+use super::sight::{self, Sight};
+use super::tables::{self, Kind, Table};
 use super::tree::Node;
-use super::{LINE_MARK, Page, Resource, Site, equation, tables};
+use super::{LINE_MARK, MATH_MARK, Page, Resource, Site, equation};
 
 /// More than the name of any language takes, and less than a sentence.
 const LONGEST_LANGUAGE: usize = 16;
 
 pub struct Walk<'w, 't> {
     pub page: &'t Page,
+    pub shadows: &'w Shadows<'t>,
     pub sight: &'w Sight,
     pub site: &'w dyn Site,
     /// How many pages this one is framed within.
     pub nesting: u32,
     pub lines: Lines<'t>,
     pub lists: Vec<List>,
+    /// The open tables of data.
+    pub tables: Vec<Table>,
 }
 
 pub struct List {
@@ -33,39 +38,44 @@ pub struct List {
 }
 
 /// An element whose children are being written.
-#[derive(Clone, Copy)]
 struct Open<'t> {
     element: Node<'t>,
-    next_child: Option<Node<'t>>,
+    children: Children<'t>,
     setting: Setting<'t>,
     display: Display,
-    table: Table,
+    /// Where its children stand.
+    place: Place,
+    is_table: bool,
     /// What follows its content.
     suffix: &'static str,
 }
 
-/// The state of the nearest table.
+/// A place in the innermost table of data. What a cell holds is outside it.
 #[derive(Clone, Copy, PartialEq)]
-enum Table {
-    Layout,
-    /// Of this many columns. It starts at its first row, after its caption.
-    Announced(u32),
-    Started,
+enum Place {
+    Outside,
+    Table,
+    Head,
+    Row,
+}
+
+impl Open<'_> {
+    fn skip_children(&mut self) {
+        self.children = Children::Siblings(None);
+    }
 }
 
 impl<'t> Walk<'_, 't> {
     pub fn run(mut self, flow: &mut Flow) -> Result {
-        let look = self.sight.look(self.page.tree.root());
-        let (element, setting) =
-            (self.page.tree.root(), Setting { look, role: Role::Text, link: None, quote_depth: 0, language: None });
-        let (next_child, display, table) = (element.first_child(), Display::Block, Table::Layout);
-        let mut open = vec![Open { element, next_child, setting, display, table, suffix: "" }];
+        let root = self.page.tree.root();
+        let setting =
+            Setting { look: self.sight.look(root), role: Role::Text, link: None, quote_depth: 0, language: None };
+        let mut open = vec![Open { display: Display::Block, ..self.open(root, setting) }];
         while let Some(parent) = open.last_mut() {
-            let Some(node) = parent.next_child else {
+            let Some(node) = parent.children.next() else {
                 open.pop().map_or(Ok(()), |done| self.leave(&done, flow))?;
                 continue;
             };
-            parent.next_child = node.next_sibling();
             if let Some(text) = node.as_text() {
                 self.lines.push(text, &Setting { look: self.sight.look(node), ..parent.setting }, flow)?;
             } else if let Some(entered) = self.enter(node, parent, flow)? {
@@ -75,7 +85,12 @@ impl<'t> Walk<'_, 't> {
         Ok(())
     }
 
-    fn enter(&mut self, element: Node<'t>, parent: &mut Open<'t>, flow: &mut Flow) -> Result<Option<Open<'t>>> {
+    fn open(&self, element: Node<'t>, setting: Setting<'t>) -> Open<'t> {
+        let (children, display) = (self.shadows.children(element), setting.look.display);
+        Open { element, children, setting, display, place: Place::Outside, is_table: false, suffix: "" }
+    }
+
+    fn enter(&mut self, element: Node<'t>, parent: &Open<'t>, flow: &mut Flow) -> Result<Option<Open<'t>>> {
         let name = element.name();
         match name {
             "script" if is_program(element) => {
@@ -90,27 +105,95 @@ impl<'t> Walk<'_, 't> {
             }
             _ => {}
         }
-        let setting = Setting { look: self.sight.look(element), ..parent.setting };
-        let display = setting.look.display;
-        let next_child = element.first_child();
-        let mut own = Open { element, next_child, setting, display, suffix: "", ..*parent };
-        self.set_off(display, flow)?;
-        if let Some(depth) = setting.look.word_list_depth
+        let mut own = self.open(element, Setting { look: self.sight.look(element), ..parent.setting });
+        let equation = match name {
+            "math" => Some((element, equation::read(element, self.sight, flow.sink.job)?)),
+            _ => equation::typeset(element, self.sight, flow.sink.job)?,
+        };
+        if equation.as_ref().is_some_and(|(math, _)| math.any_attribute("display") == Some("block")) {
+            own.display = Display::Block;
+        }
+        self.place_in_table(&mut own, parent.place, flow)?;
+        if let Some(depth) = own.setting.look.word_list_depth
             && name == "p"
         {
             own.setting.role = Role::ListItem(depth);
         }
-        self.start(&mut own, parent, flow)?;
+        match equation {
+            Some((_, math)) => {
+                own.skip_children();
+                self.lines.push_math(&math, &own.setting, flow)?;
+            }
+            None => self.start(&mut own, flow)?,
+        }
         Ok(Some(own))
     }
 
-    fn start(&mut self, own: &mut Open<'t>, parent: &mut Open<'t>, flow: &mut Flow) -> Result {
+    /// Sets the element off from what came before, as a table, a row or a cell if it is one.
+    fn place_in_table(&mut self, own: &mut Open<'t>, place: Place, flow: &mut Flow) -> Result {
+        let (element, part) = (own.element, own.setting.look.part);
+        let kind = self.tables.last().map(|table| table.kind);
+        let is_declared = kind == Some(Kind::Declared);
+        let is_row = matches!(place, Place::Table | Place::Head) && (part == Part::Row || kind == Some(Kind::FlexRows));
+        let is_cell = place == Place::Row && (!is_declared || matches!(part, Part::Cell | Part::HeadingCell));
+        let table = if is_row || (place != Place::Outside && part != Part::Table) {
+            None
+        } else {
+            Table::of(element, self.sight)
+        };
+        if is_row || is_cell || table.is_some() {
+            own.display = Display::Block;
+        }
+        self.set_off(own.display, 0, flow)?;
+        if let (Some(table), true) = (self.tables.last_mut(), is_row || is_cell) {
+            if is_row || (table.kind == Kind::Grid && table.cells.is_multiple_of(table.columns)) {
+                if !std::mem::replace(&mut table.has_started, true) {
+                    flow.start_table(table.columns)?;
+                }
+                flow.start_row()?;
+            }
+            if is_cell {
+                // A quotation's sign would change the cell's value.
+                own.setting.quote_depth = 0;
+                table.cells = table.cells.wrapping_add(1);
+                flow.start_cell(tables::span(element));
+            } else if place == Place::Head || tables::is_head(element, self.sight) {
+                flow.head_row();
+            }
+        }
+        own.place = match (&table, part) {
+            (Some(table), _) => {
+                if table.kind == Kind::Grid {
+                    Place::Row
+                } else {
+                    Place::Table
+                }
+            }
+            _ if is_row => Place::Row,
+            (_, Part::Table | Part::Cell | Part::HeadingCell) => Place::Outside,
+            _ if is_cell => Place::Outside,
+            (_, Part::Head) if place == Place::Table => Place::Head,
+            _ => place,
+        };
+        if part == Part::Table {
+            own.children = Children::Listed(tables::in_drawn_order(&mut own.children, self.sight).into_iter());
+        }
+        own.is_table = table.is_some();
+        self.tables.extend(table);
+        Ok(())
+    }
+
+    fn start(&mut self, own: &mut Open<'t>, flow: &mut Flow) -> Result {
         let (element, look) = (own.element, own.setting.look);
         match element.name() {
             "br" if !look.is_unseen => self.lines.break_line(flow)?,
             "br" => self.lines.space(),
             name @ ("h1" | "h2" | "h3" | "h4" | "h5" | "h6") => {
                 own.setting.role = Role::Heading(name.as_bytes()[1] - b'0')
+            }
+            // Mail programs quote plain text in these, to keep its lines.
+            "pre"
+                if own.setting.quote_depth > 0 && self.page.dialect != Dialect::Markdown && !self.site.is_browser() => {
             }
             "pre" | "listing" | "xmp" => own.setting.role = Role::Code,
             "code" if own.setting.role == Role::Code => own.setting.language = language(element),
@@ -123,27 +206,13 @@ impl<'t> Walk<'_, 't> {
             }
             "ul" | "ol" | "menu" | "dir" => self.lists.push(List::of(element)),
             "li" => self.item(element, &look),
-            "table" => own.table = tables::data_columns(element).map_or(Table::Layout, Table::Announced),
-            "thead" | "tbody" | "tfoot" => {
-                if let Table::Announced(columns) = parent.table {
-                    flow.start_table(columns);
-                    parent.table = Table::Started;
-                    own.table = Table::Started;
-                }
-            }
-            "tr" if own.table == Table::Started && !element.is_svg() => flow.start_row()?,
-            "td" | "th" if own.table == Table::Started => {
-                // A quotation's sign would change the cell's value.
-                own.setting.quote_depth = 0;
-                flow.start_cell(tables::span(element));
-            }
-            "img" | "image" => picture(element, &look, flow)?,
+            "img" | "image" => self.picture(element, &look, flow)?,
             "svg" => flow.drawing(),
-            "math" => {
-                own.next_child = None;
-                let math = equation::read(element, self.sight, flow.sink.job)?;
-                self.text(&math.linear(), own, flow)?;
-                self.lines.push(&math.concealed_text(), &Setting { look: look.gone(), ..own.setting }, flow)?;
+            MATH_MARK if self.page.dialect == Dialect::Markdown => {
+                own.skip_children();
+                let texts = element.children().filter_map(|text| Some((text.as_text()?, self.sight.look(text))));
+                let (typed, look) = texts.fold((String::new(), look), |(all, _), (text, look)| (all + text, look));
+                self.lines.push_latex(&typed, &Setting { look, ..own.setting }, flow)?;
             }
             "input" => self.text(shown_value(element), own, flow)?,
             "select" => {
@@ -154,15 +223,15 @@ impl<'t> Walk<'_, 't> {
                     chosen.extend(options().next());
                 }
                 self.text(&chosen.iter().map(|option| option.own_text()).collect::<Vec<_>>().join(", "), own, flow)?;
-                own.next_child = None;
+                own.skip_children();
             }
             "frame" | "iframe" => {
-                own.next_child = None;
+                own.skip_children();
                 self.frame(element, &look, flow)?;
             }
             "object" | "embed" | "applet" | "video" | "audio" | "canvas" => {
                 if element.name() != "object" {
-                    own.next_child = None;
+                    own.skip_children();
                 }
                 flow.sink.limitation(LimitationCode::ObjectsNotRead)?;
             }
@@ -173,21 +242,26 @@ impl<'t> Walk<'_, 't> {
 
     fn leave(&mut self, own: &Open<'t>, flow: &mut Flow) -> Result {
         self.text(own.suffix, own, flow)?;
-        self.set_off(own.display, flow)?;
+        self.set_off(own.display, 1, flow)?;
+        if self.tables.pop_if(|_| own.is_table).is_some_and(|table| table.has_started) {
+            flow.end_table()?;
+        }
         match own.element.name() {
+            "pre" | "listing" | "xmp" => flow.end_listing()?,
             "ul" | "ol" | "menu" | "dir" => drop(self.lists.pop()),
             "li" => self.lines.label = None,
-            "table" if own.table == Table::Started => flow.end_table()?,
             _ => {}
         }
         Ok(())
     }
 
-    fn set_off(&mut self, display: Display, flow: &mut Flow) -> Result {
+    /// `side` is 0 before an element and 1 after it.
+    fn set_off(&mut self, display: Display, side: usize, flow: &mut Flow) -> Result {
         match display {
             Display::Block => self.lines.end(flow)?,
             Display::InlineBox => self.lines.space(),
-            Display::Inline => {}
+            Display::Spaced(sides) if sides[side] => self.lines.make_room(),
+            Display::Spaced(_) | Display::Inline => {}
         }
         Ok(())
     }
@@ -244,6 +318,17 @@ impl<'t> Walk<'_, 't> {
         }
     }
 
+    fn picture(&self, picture: Node, look: &Look, flow: &mut Flow) -> Result {
+        let is_speck = |side| picture.number::<u32>(side).is_some_and(|pixels| pixels <= 1);
+        let concealed = look.is_unseen || is_speck("width") || is_speck("height");
+        let address = picture.attribute("src").or(picture.attribute("href")).unwrap_or_default();
+        if !concealed {
+            flow.picture(|| Artwork::whole(sight::data(address).or_else(|| self.site.picture(address))))?;
+        }
+        let description = picture.attribute("alt").unwrap_or_default();
+        flow.aside(Aside::concealed_if(concealed), |flow| flow.alt_text(description))
+    }
+
     fn item(&mut self, item: Node, look: &Look) {
         let depth = self.lists.len().clamp(1, u8::MAX.into()) as u8;
         let number = self.lists.last_mut().map_or(1, |list| {
@@ -268,16 +353,6 @@ impl List {
         let first = if is_reversed { list.children().filter(|item| item.name() == "li").count() as i64 } else { 1 };
         Self { next: list.number("start").unwrap_or(first), step: if is_reversed { -1 } else { 1 } }
     }
-}
-
-fn picture(picture: Node, look: &Look, flow: &mut Flow) -> Result {
-    let is_speck = |side| picture.number::<u32>(side).is_some_and(|pixels| pixels <= 1);
-    let concealed = look.is_unseen || is_speck("width") || is_speck("height");
-    if !concealed {
-        flow.picture()?;
-    }
-    let description = picture.attribute("alt").unwrap_or_default();
-    flow.aside(Aside::concealed_if(concealed), |flow| flow.alt_text(description))
 }
 
 /// Nobody sees a class, so only a short word passes for a language.

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use super::bullets::{Bullet, Bullets};
 use crate::Result;
+use crate::math::Math;
 use crate::prose::{Flow, Role};
 use crate::scene::{Frame, ParagraphFormat, Part, Site, Typesetter};
 use crate::style::{Size, Surface, TextStyle};
@@ -29,6 +30,8 @@ pub struct Run<'t> {
     pub text: Cow<'t, str>,
     pub style: TextStyle,
     pub link: Option<&'t str>,
+    /// The equation that its text stands for.
+    pub math: Option<Box<Math>>,
     /// Whether its characters are drawn as they are, whatever the font.
     pub is_sign: bool,
     /// In points, as is the rise.
@@ -63,6 +66,13 @@ impl Body<'_> {
             for (run, parts) in paragraph.runs.iter().filter(|run| !run.text.is_empty()).zip(&mut by_run) {
                 let is_concealed =
                     |part: &Part| part.surface.judge(&run.text[part.bytes.clone()], &run.style).concealed;
+                if let Some(math) = &run.math
+                    && !parts.iter().any(is_concealed)
+                {
+                    first.get_or_insert(parts[0].surface);
+                    flow.push_math(math, &run.style, parts[0].surface)?;
+                    continue;
+                }
                 for alike in parts.chunk_by(|one, next| is_concealed(one) == is_concealed(next)) {
                     let (text, surface) =
                         (&run.text[alike[0].bytes.start..alike[alike.len() - 1].bytes.end], alike[0].surface);

@@ -8,6 +8,12 @@ const MOST_CUTS_DEEP: u32 = 8;
 /// Text boxes have margins, so neighbours may overlap by this share of their size and still stand apart.
 const OVERLAP_SHARE: f32 = 0.1;
 
+/// A subheading's box is at most this share as tall as the box of its points, and shares this much of the wider's width.
+const HEAD_HEIGHT_SHARE: f32 = 0.75;
+const COLUMN_WIDTH_SHARE: f32 = 0.6;
+/// In heights of a subheading, how far beneath it its points may start.
+const HEAD_GAP: f32 = 1.5;
+
 /// A box's span along an axis, without its margins.
 fn core(bounds: Bounds, axis: usize) -> (f32, f32) {
     let (start, end) = bounds.span(axis);
@@ -24,9 +30,51 @@ const DOWN: usize = 1;
 /// in which the author made them decides.
 pub fn reading_order(shapes: &[Bounds]) -> Vec<usize> {
     let mut order = Vec::with_capacity(shapes.len());
-    let cuts_left = if shapes.len() > caps::SHAPES_IN_COLUMNS { 0 } else { MOST_CUTS_DEEP };
-    arrange(shapes, (0..shapes.len()).collect(), cuts_left, &mut order);
-    order
+    if shapes.len() < 3 || shapes.len() > caps::SHAPES_IN_COLUMNS {
+        let cuts_left = if shapes.len() < 3 { MOST_CUTS_DEEP } else { 0 };
+        arrange(shapes, (0..shapes.len()).collect(), cuts_left, &mut order);
+        return order;
+    }
+    // A subheading and its points are placed as one shape.
+    let (mut units, mut points, mut is_taken) = (shapes.to_vec(), vec![None; shapes.len()], vec![false; shapes.len()]);
+    for head in 0..shapes.len() {
+        if let Some(own) =
+            points_of(shapes, head).filter(|&own| !is_taken[head] && !is_taken[own] && points[own].is_none())
+        {
+            units[head] = shapes[head].union(shapes[own]);
+            points[head] = Some(own);
+            is_taken[own] = true;
+        }
+    }
+    arrange(&units, (0..shapes.len()).filter(|&index| !is_taken[index]).collect(), MOST_CUTS_DEEP, &mut order);
+    order.into_iter().flat_map(|index| [Some(index), points[index]]).flatten().collect()
+}
+
+/// The taller box right beneath a subheading. Several boxes of one height are the rows of a table instead.
+fn points_of(shapes: &[Bounds], head: usize) -> Option<usize> {
+    let beneath = |upper: Bounds| {
+        let is_in_column = |lower: Bounds| {
+            let shared = lower.right.min(upper.right) - lower.left.max(upper.left);
+            shared >= COLUMN_WIDTH_SHARE * lower.width().max(upper.width()) && core(lower, DOWN).0 > core(upper, DOWN).1
+        };
+        (0..shapes.len())
+            .filter(|&it| is_in_column(shapes[it]))
+            .min_by(|&a, &b| shapes[a].top.total_cmp(&shapes[b].top))
+    };
+    let (head, index) = (shapes[head], beneath(shapes[head])?);
+    let is_shorter = |one: Bounds| one.height() <= HEAD_HEIGHT_SHARE * shapes[index].height();
+    let is_near = shapes[index].top - head.bottom <= HEAD_GAP * head.height();
+    (is_near && is_shorter(head) && beneath(shapes[index]).is_none_or(|next| is_shorter(shapes[next]))).then_some(index)
+}
+
+/// How many of the `texts`, which are in reading order, come before a picture: all but those beneath it or to its right.
+pub fn place_of_picture(picture: Bounds, texts: &[Bounds]) -> usize {
+    let follows = |text: &Bounds, along: usize| {
+        let ((start, end), (own_start, own_end)) = (core(*text, 1 - along), core(picture, 1 - along));
+        start < own_end && own_start < end && core(*text, along).0 >= core(picture, along).1
+    };
+    let near = &texts[..texts.len().min(caps::SHAPES_IN_COLUMNS)];
+    near.iter().position(|text| follows(text, DOWN) || follows(text, ACROSS)).unwrap_or(texts.len())
 }
 
 fn arrange(shapes: &[Bounds], mut group: Vec<usize>, cuts_left: u32, order: &mut Vec<usize>) {

@@ -5,7 +5,7 @@ use std::ops::Range;
 use docmoat_layout::geometry::{Bounds, Matrix};
 use docmoat_protocol::Origin;
 
-use super::order::reading_order;
+use super::order::{place_of_picture, reading_order};
 use super::{Motion, Placeholder};
 use crate::Result;
 use crate::prose::{Aside, Flow, Role};
@@ -83,7 +83,7 @@ impl<'a, S> Slide<'a, S> {
         true
     }
 
-    /// Writes the title, the body in reading order, descriptions, the master's text, the margins, and then the rest.
+    /// Writes the title, the body and its pictures in reading order, the master's text, the margins, and then the rest.
     pub fn write(&self, writer: &mut impl SlideWriter<S>, flow: &mut Flow) -> Result {
         flow.sink.describe_section(|section| section.hidden = self.is_hidden);
         let filling = |placeholder| self.shapes.iter().filter(move |(shape, _)| shape.placeholder == placeholder);
@@ -97,10 +97,18 @@ impl<'a, S> Slide<'a, S> {
         let is_body = |shape: &SlideShape<S>| matches!(shape.placeholder, None | Some(Placeholder::Body));
         let body: Vec<_> = own().filter(|(shape, _)| is_body(shape) && shape.has_content).collect();
         let bounds: Vec<Bounds> = body.iter().map(|(shape, _)| shape.bounds().unwrap_or_default()).collect();
-        for index in reading_order(&bounds) {
-            self.write_shape(body[index], Aside::default(), writer, flow)?;
+        let order = reading_order(&bounds);
+        let texts: Vec<Bounds> = order.iter().map(|&index| bounds[index]).collect();
+        // Each step as its place, whether it is the shape's text, and the shape. A description follows its text.
+        let mut steps: Vec<_> = order.iter().enumerate().map(|(place, &index)| (place, true, body[index])).collect();
+        for other in own().filter(|(shape, _)| !(is_body(shape) && shape.has_content)) {
+            steps.push((other.0.bounds().map_or(texts.len(), |own| place_of_picture(own, &texts)), false, other));
         }
-        for (shape, layers) in own() {
+        steps.sort_by_key(|&(place, has_text, _)| (place, has_text));
+        for (_, has_text, placed @ (shape, layers)) in steps {
+            if has_text {
+                self.write_shape(placed, Aside::default(), writer, flow)?;
+            }
             flow.aside(Aside::concealed_if(self.is_out_of_sight(shape)), |flow| writer.extras(&shape.source, flow))?;
             if shape.placeholder.is_none() && !layers.is_empty() {
                 flow.drawing();

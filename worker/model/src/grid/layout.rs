@@ -1,6 +1,7 @@
 //! What a sheet says about its cells apart from the cells themselves.
 
 use docmoat_layout::geometry::Bounds;
+use rustc_hash::FxHashSet;
 
 use super::areas::Areas;
 use super::conditions::Conditions;
@@ -19,6 +20,8 @@ pub struct Layout<'a> {
     /// Each with a hash of the text that it shows, once a cell has given it one.
     pub(super) merges: Areas<Option<u64>>,
     pub(super) links: Areas<String>,
+    /// The rows that the file names as the heads of its tables.
+    pub(super) head_rows: FxHashSet<u32>,
     hidden_columns: Vec<bool>,
     pub geometry: Geometry,
     pub conditions: Conditions<'a>,
@@ -36,6 +39,7 @@ impl Default for Layout<'_> {
         Self {
             merges: Areas::default(),
             links: Areas::default(),
+            head_rows: FxHashSet::default(),
             hidden_columns: Vec::new(),
             geometry: Geometry::default(),
             conditions: Conditions::default(),
@@ -50,6 +54,10 @@ impl Default for Layout<'_> {
 impl Layout<'_> {
     pub fn merge(&mut self, area: Area) {
         self.merges.add(area, None);
+    }
+
+    pub fn head_row(&mut self, row: u32) {
+        self.head_rows.insert(row);
     }
 
     pub fn link(&mut self, area: Area, target: String) {

@@ -61,6 +61,8 @@ pub struct Rows<'a, 'out> {
     /// A row with its height.
     sized_row: Option<(u32, f32)>,
     number: String,
+    /// The last row that had several cells and headed nothing.
+    last_data_row: Option<u32>,
 }
 
 /// A cell as it is displayed.
@@ -77,7 +79,8 @@ struct Display<'a> {
 impl<'a, 'out> Rows<'a, 'out> {
     pub fn new(sink: &'a mut Sink<'out>, dates: DateSystem, layout: Layout<'a>) -> Self {
         let (draft, job) = (sink.draft(), sink.job);
-        Self { draft, sink, layout, job, dates, span: None, hidden_row: None, sized_row: None, number: String::new() }
+        let (span, hidden_row, sized_row, number, last_data_row) = Default::default();
+        Self { draft, sink, layout, job, dates, span, hidden_row, sized_row, number, last_data_row }
     }
 
     /// Comes before the row's cells.
@@ -172,14 +175,14 @@ impl<'a, 'out> Rows<'a, 'out> {
         cell.formula = formula;
         let start = self.draft.text().len();
         if text.runs.is_empty() && literals.is_empty() {
-            self.draft.push_styled(text.text, own);
+            self.draft.push_styled(&style.font.shown(text.text), own);
         } else {
             self.draft.push_styled(literals.first().map_or("", String::as_str), own);
             for index in 1..literals.len().max(2) {
                 for (piece, run) in text.pieces() {
                     let piece_start = self.draft.text().len();
                     let font = run.and_then(|run| run.font.as_ref());
-                    self.draft.push_styled(piece, font.map_or(own, look));
+                    self.draft.push_styled(&font.unwrap_or(&style.font).shown(piece), font.map_or(own, look));
                     if let Some(target) = run.and_then(|run| run.link.as_deref()) {
                         self.job.expand(target.len() as u64)?;
                         self.draft.link(piece_start, target);
@@ -215,7 +218,22 @@ impl<'a, 'out> Rows<'a, 'out> {
     /// Sends the row in hand. Call it after the last cell.
     pub fn flush(&mut self) -> Result {
         let Some((first, last)) = self.span.take() else { return Ok(()) };
-        self.sink.emit(self.draft.anchor(Anchor::Cells { row: first.row, first: first.column, last }))
+        let is_head = self.is_head(first.row);
+        if !is_head && self.draft.block.cells.len() > 1 {
+            self.last_data_row = Some(first.row);
+        }
+        self.sink.emit(self.draft.header(is_head).anchor(Anchor::Cells { row: first.row, first: first.column, last }))
+    }
+
+    /// Unless the file says so, a head is several names in bold with no row of data right above them.
+    #[inline]
+    fn is_head(&self, row: u32) -> bool {
+        let cells = &self.draft.block.cells;
+        self.layout.head_rows.contains(&row)
+            || (self.last_data_row != row.checked_sub(1)
+                && cells.len() > 1
+                && cells.iter().all(|cell| cell.value == Value::None)
+                && self.draft.share_of(|style| style.bold) == 1.0)
     }
 }
 
@@ -227,7 +245,8 @@ fn marks(text: &str, font: &TextStyle, ink: Ink, cell: Surface) -> Style {
         Ink::Colour(colour) => &TextStyle { ink: Some(Paint::Colour(colour)), ..*font },
         Ink::Other => &TextStyle { ink: Some(Paint::Unknown), ..*font },
     };
-    cell.judge(text, font)
+    // Whole sheets are set in monospaced faces, to line up their figures.
+    Style { code: false, ..cell.judge(text, font) }
 }
 
 impl<'a> Display<'a> {

@@ -4,6 +4,7 @@ use docmoat_protocol::{Anchor, BlockKind, LimitationCode, Origin, caps};
 
 use super::{Flow, Role, Story};
 use crate::caps::NESTED_ASIDES;
+use crate::style::{Surface, TextStyle};
 use crate::{Draft, Result};
 
 /// Many writers put a picture's file name where its description belongs.
@@ -20,6 +21,8 @@ pub struct Aside {
     pub refers_to: Option<Anchor>,
     pub hidden: bool,
     pub concealed: bool,
+    /// A tracked change has removed it, and the request shows such changes.
+    pub is_deleted: bool,
 }
 
 impl Aside {
@@ -36,6 +39,11 @@ impl Aside {
     /// Content that keeps its kind, and that nobody sees if `concealed`.
     pub fn concealed_if(concealed: bool) -> Self {
         Self { concealed, ..Self::default() }
+    }
+
+    /// A picture or shape that hangs on a run in this style.
+    pub fn hanging_on(style: &TextStyle, surface: Surface) -> Self {
+        Self { is_deleted: style.is_deleted, ..Self::concealed_if(surface.hides(style)) }
     }
 
     /// As much of a name as a label can carry, since every block of the aside repeats it.
@@ -73,6 +81,7 @@ impl Flow<'_, '_> {
         aside.anchor = aside.anchor.or(Some(self.place()));
         aside.hidden |= host.hidden;
         aside.concealed |= host.concealed;
+        aside.is_deleted |= host.is_deleted;
         self.interrupted.push(std::mem::replace(&mut self.story, Story { aside, is_endnote, ..Story::default() }));
     }
 

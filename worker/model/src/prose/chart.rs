@@ -65,9 +65,12 @@ fn write_table(series: &[Series], flow: &mut Flow) -> Result {
     }
     cells.sort_by_key(|&(row, column, _)| (row, column));
     cells.dedup_by_key(|&mut (row, column, _)| (row, column));
-    flow.start_table(width);
+    flow.start_table(width)?;
     for row in cells.chunk_by(|a, b| a.0 == b.0) {
         flow.start_row()?;
+        if row[0].0.is_none() {
+            flow.head_row();
+        }
         let mut next_column = 0;
         for &(_, column, text) in row {
             flow.skip_columns(column - std::mem::replace(&mut next_column, column + 1));

@@ -1,6 +1,6 @@
 //! The fields that are open at a point of a story. Each has an instruction, and then perhaps a result.
 
-use super::instructions::{is_unstored_number, link_target, shown_text};
+use super::instructions::{Shown, is_unstored_number, link_target, shown};
 
 /// Word nests fields 20 deep. Marks that are never closed pile up, and the oldest are then forgotten.
 const MOST_OPEN: usize = 32;
@@ -74,14 +74,14 @@ impl Fields {
     }
 
     /// Ends the innermost field, and gives what Word draws for it if it had no result.
-    pub(super) fn end(&mut self) -> Option<String> {
+    pub(super) fn end(&mut self) -> Option<Shown> {
         let field = self.open.pop().filter(|field| !field.has_result)?;
         match field.form_value {
-            Some(FormValue::CheckBox(is_checked)) => Some(if is_checked { "☒" } else { "☐" }.to_owned()),
-            Some(FormValue::Choice(choice)) => Some(choice),
+            Some(FormValue::CheckBox(is_checked)) => Some(Shown::Text(if is_checked { "☒" } else { "☐" }.into())),
+            Some(FormValue::Choice(choice)) => Some(Shown::Text(choice)),
             // LibreOffice writes a check box without its state.
-            None if field.instruction.trim() == "FORMCHECKBOX" => Some("☐".to_owned()),
-            None => shown_text(&field.instruction),
+            None if field.instruction.trim() == "FORMCHECKBOX" => Some(Shown::Text("☐".into())),
+            None => shown(&field.instruction),
         }
     }
 

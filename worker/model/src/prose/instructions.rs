@@ -1,5 +1,6 @@
 //! What a field's instruction means to a reader.
 
+use crate::math::Math;
 use crate::style::SymbolFont;
 
 /// The address of a `HYPERLINK` field that leads out of the document.
@@ -19,12 +20,21 @@ pub fn link_target(instruction: &str) -> Option<String> {
     Some(fragment.into_iter().fold(address, |address, fragment| address + "#" + fragment))
 }
 
-/// The text of a field that has no stored result, because Word draws it from the instruction.
-pub fn shown_text(instruction: &str) -> Option<String> {
+pub enum Shown {
+    Text(String),
+    /// Within another equation's field, it stands for its `source`.
+    Equation {
+        math: Math,
+        source: String,
+    },
+}
+
+/// What a field shows that has no stored result, because Word draws it from the instruction.
+pub fn shown(instruction: &str) -> Option<Shown> {
     let (name, rest) = instruction.trim().split_once(' ')?;
     match name.to_ascii_uppercase().as_str() {
-        "MACROBUTTON" | "GOTOBUTTON" => Some(rest.trim_start().split_once(' ')?.1.trim().to_owned()),
-        "SYMBOL" => symbol(rest),
+        "MACROBUTTON" | "GOTOBUTTON" => Some(Shown::Text(rest.trim_start().split_once(' ')?.1.trim().to_owned())),
+        "SYMBOL" => symbol(rest).map(Shown::Text),
         "EQ" => Some(equation(rest)),
         _ => None,
     }
@@ -44,10 +54,14 @@ fn symbol(arguments: &str) -> Option<String> {
     Some(font.map(|font| font.translate(&character)).unwrap_or(character))
 }
 
-/// Old versions write a phonetic guide as an equation that sets it over its base. Others are kept as typed.
-fn equation(arguments: &str) -> String {
-    let base = arguments.contains("\\s\\up").then(|| arguments.rsplit_once("),").or(arguments.rsplit_once(");")));
-    base.flatten().map_or(arguments, |(_, base)| base.trim_end().trim_end_matches(')')).trim().to_owned()
+/// Old versions write a phonetic guide as an equation that sets it over its base. With no switch, it is only text.
+fn equation(arguments: &str) -> Shown {
+    let is_guide = arguments.contains("\\o\\a") && arguments.contains("\\s\\up") && arguments.contains("\\* jc");
+    match arguments.rsplit_once("),").or(arguments.rsplit_once(");")) {
+        Some((_, base)) if is_guide => Shown::Text(base.trim_end().trim_end_matches(')').trim().into()),
+        _ if !arguments.contains('\\') => Shown::Text(arguments.trim().into()),
+        _ => Shown::Equation { math: Math::of_field(arguments), source: arguments.trim().into() },
+    }
 }
 
 /// The words of an instruction. Quotation marks keep several together.

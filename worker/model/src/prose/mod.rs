@@ -7,7 +7,10 @@ mod aside;
 mod body;
 mod chart;
 mod fields;
+mod figures;
+mod heads;
 mod instructions;
+mod listings;
 mod lists;
 mod margins;
 mod notes;
@@ -16,13 +19,14 @@ pub mod pages;
 mod paragraph;
 mod table;
 
-use docmoat_protocol::{Anchor, BlockKind, LimitationCode, Status, Style};
+use docmoat_protocol::{Anchor, BlockKind, Status, Style};
 use rustc_hash::FxHashSet;
 
 pub use self::aside::Aside;
 pub use self::body::Body;
 pub use self::chart::{Chart, Series};
 pub use self::fields::{Fields, FormValue};
+use self::listings::Lines;
 pub use self::lists::{Counters, LEVELS, Label, Level, Levels, List, Lists};
 pub use self::margins::{Margins, Page, Side};
 pub use self::notes::{NoteKind, NoteMark, Notes};
@@ -41,8 +45,8 @@ pub enum Fragment {
     Rtf,
     /// It may only wrap HTML.
     MailRtf,
-    /// A compound file that holds a chart.
-    Chart,
+    /// A compound file that holds a chart or an equation, with the size of its frame in points.
+    Object(Option<[f32; 2]>),
 }
 
 /// Readers do not know one another, so one that meets fragments is given this.
@@ -55,14 +59,21 @@ pub enum Role {
     Heading(u8),
     ListItem(u8),
     Caption,
+    /// Lines of a listing, which goes on until [`Flow::end_listing`] or a paragraph of another kind.
     Code,
+    /// In a monospaced face, and so perhaps such lines.
+    Typed,
 }
 
 impl Role {
     /// The role of a built-in style, by the English name that files have in any language.
     pub fn of_style(name: &str) -> Option<Self> {
         // Aliases follow the name, after commas.
-        match name.split(',').next()?.trim().to_ascii_lowercase().as_str() {
+        match name.split(',').next()?.replace([' ', '-', '_'], "").to_ascii_lowercase().as_str() {
+            "code" | "sourcecode" | "codeblock" | "codelisting" | "codesample" | "codesnippet" | "programlisting"
+            | "verbatim" | "macro" | "macrotext" => Some(Self::Code),
+            // Pasted prose and imported text files get these too.
+            "htmlpreformatted" | "preformattedtext" => Some(Self::Typed),
             "title" => Some(Self::Heading(1)),
             "subtitle" => Some(Self::Text),
             "caption" => Some(Self::Caption),
@@ -101,6 +112,8 @@ pub struct Flow<'s, 'a> {
     held: Held,
     /// The fill of the box or page that is being read, unless that is bare paper.
     ground: Paint,
+    /// By how many bytes the prose in proportional faces outweighs that in monospaced ones so far.
+    proportional_lead: i64,
 }
 
 /// The main text, or an aside.
@@ -114,7 +127,8 @@ struct Story {
     /// Whether the paragraph has ended and runs on into the next.
     is_carried: bool,
     fields: Fields,
-    /// The blocks of asides that wait for this story's paragraph or table to end.
+    lines: Lines,
+    /// The blocks of asides that wait for this story's paragraph, listing or table to end.
     waiting: Vec<Draft>,
 }
 
@@ -134,6 +148,7 @@ impl<'s, 'a> Flow<'s, 'a> {
         let outcome = Flow { outline_section: Some(section), ..Flow::new(sink, Some(Anchor::Section)) }.run(read);
         // The section's own pass counts it.
         sink.withheld = 0;
+        sink.pictures = 0;
         outcome
     }
 
@@ -155,6 +170,7 @@ impl<'s, 'a> Flow<'s, 'a> {
             pass: Pass::UNPAGED,
             held: Held::default(),
             ground: Paint::Clear,
+            proportional_lead: 0,
         }
     }
 
@@ -168,6 +184,7 @@ impl<'s, 'a> Flow<'s, 'a> {
         self.margins.clear();
         self.endnotes.clear();
         self.ground = Paint::Clear;
+        self.proportional_lead = 0;
     }
 
     fn run(&mut self, read: impl FnOnce(&mut Self) -> Result) -> Result {
@@ -220,12 +237,16 @@ impl<'s, 'a> Flow<'s, 'a> {
     pub fn end(&mut self, role: Role, mut draft: Draft) -> Result {
         self.story.is_in_paragraph = false;
         if let Some(table) = &mut self.story.table {
+            if role == Role::Code {
+                draft.kind(BlockKind::Code);
+            }
             table.write(&mut draft);
             self.spare.push(draft);
             return Ok(());
         }
         let (kind, level) = match role {
-            Role::Text => (BlockKind::Paragraph, 0),
+            Role::Text if draft.is_equation() => (BlockKind::Formula, 0),
+            Role::Text | Role::Typed => (BlockKind::Paragraph, 0),
             Role::Heading(level) => (BlockKind::Heading, level),
             Role::ListItem(level) => (BlockKind::ListItem, level),
             Role::Caption => (BlockKind::Caption, 0),
@@ -235,6 +256,7 @@ impl<'s, 'a> Flow<'s, 'a> {
         if self.interrupted.is_empty() {
             self.paragraphs = self.paragraphs.saturating_add(1);
         }
+        let Some(mut draft) = self.hold_line(role, draft)? else { return Ok(()) };
         let is_beside = self.story.aside.kind.is_some() || self.story.aside.origin.is_some();
         if kind == BlockKind::Heading && self.outline_section.is_some() && !is_beside {
             draft.spell_scripts();
@@ -262,17 +284,6 @@ impl<'s, 'a> Flow<'s, 'a> {
         self.end(role, draft)
     }
 
-    /// Reports a picture. A section with one and no text is `scanned`.
-    pub fn picture(&mut self) -> Result {
-        self.without_text = Some(Status::Scanned);
-        self.sink.limitation(LimitationCode::PicturesNotRead)
-    }
-
-    /// Notes a shape. A section with only those is a `drawing`.
-    pub fn drawing(&mut self) {
-        self.without_text.get_or_insert(Status::Drawing);
-    }
-
     fn draft(&mut self) -> Draft {
         let mut draft = self.spare.pop().unwrap_or_else(|| self.sink.draft());
         draft.begin(BlockKind::Paragraph, Anchor::Section);
@@ -292,7 +303,7 @@ impl<'s, 'a> Flow<'s, 'a> {
     }
 
     fn deliver(&mut self, draft: Draft) -> Result {
-        let is_busy = |story: &Story| story.is_in_paragraph || story.table.is_some();
+        let is_busy = |story: &Story| story.is_in_paragraph || story.table.is_some() || !story.lines.is_empty();
         let host = self.interrupted.iter_mut().rev().find(|host| is_busy(host) || host.is_endnote);
         let queue = match host {
             _ if self.story.is_endnote => Some(&mut self.endnotes),
@@ -322,11 +333,18 @@ impl<'s, 'a> Flow<'s, 'a> {
     }
 
     fn release_waiting(&mut self) -> Result {
-        std::mem::take(&mut self.story.waiting).into_iter().try_for_each(|draft| self.deliver(draft))
+        let waiting = std::mem::take(&mut self.story.waiting);
+        self.release(waiting)
+    }
+
+    #[inline]
+    fn release(&mut self, blocks: Vec<Draft>) -> Result {
+        blocks.into_iter().try_for_each(|draft| self.deliver(draft))
     }
 
     fn release_endnotes(&mut self) -> Result {
-        std::mem::take(&mut self.endnotes).into_iter().try_for_each(|draft| self.deliver(draft))
+        let endnotes = std::mem::take(&mut self.endnotes);
+        self.release(endnotes)
     }
 
     fn close_story(&mut self) -> Result {
@@ -334,6 +352,7 @@ impl<'s, 'a> Flow<'s, 'a> {
         while self.story.table.is_some() {
             self.end_table()?;
         }
+        self.end_listing()?;
         self.release_waiting()
     }
 }

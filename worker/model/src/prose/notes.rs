@@ -82,7 +82,9 @@ impl Notes {
         if let Some(label) = &label
             && !matches!(mark, NoteMark::Typed(_))
         {
-            flow.push_sign(&format!("[{label}]"), style, surface, None)?;
+            // Its brackets set it off.
+            let flat = TextStyle { script: None, rise: None, typeface: None, ..*style };
+            flow.push_sign(&format!("[{label}]"), &flat, surface, None)?;
         }
         Ok(Aside { label, refers_to: Some(flow.place()), concealed: surface.hides(style), ..self.next(kind) })
     }

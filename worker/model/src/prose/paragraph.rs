@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use docmoat_protocol::{LimitationCode, Style};
 
+use super::instructions::Shown;
 use super::{Fields, Flow, Label, Role};
 use crate::math::Math;
 use crate::style::{Paint, Surface, TextStyle};
@@ -49,14 +50,36 @@ impl Flow<'_, '_> {
         Ok(!style.is_deleted)
     }
 
-    /// Adds a run as its font and position make it look. Without a `link` of its own, it has that of an open field.
+    /// Adds a run as its font makes it look. Without a `link` of its own, it has that of an open field.
     pub fn push(&mut self, text: &str, style: &TextStyle, surface: Surface, link: Option<&str>) -> Result {
-        let shown = style.shown(text, self.paragraph().unwrap_or_default());
-        self.push_sign(&shown, style, surface, link)
+        self.push_sign(&style.shown(text), style, surface, link)
     }
 
     /// As [`Flow::push`], for characters that are drawn as they are whatever the font.
     pub fn push_sign(&mut self, text: &str, style: &TextStyle, surface: Surface, link: Option<&str>) -> Result {
+        self.push_run(text, None, style, surface, link)
+    }
+
+    /// Adds an equation that stands where text in `style` would. Its own runs have been judged.
+    pub fn push_math(&mut self, math: &Math, style: &TextStyle, surface: Surface) -> Result {
+        match math.linear() {
+            line if line.trim().is_empty() => {
+                self.push_sign(&math.concealed_text(), style, surface.hidden_if(true), None)
+            }
+            line => self.push_run(&line, Some(math), style, surface, None),
+        }
+    }
+
+    /// `text` is the line that stands for `math`, if that is given.
+    #[inline]
+    fn push_run(
+        &mut self,
+        text: &str,
+        math: Option<&Math>,
+        style: &TextStyle,
+        surface: Surface,
+        link: Option<&str>,
+    ) -> Result {
         if text.is_empty() || !self.keeps(style)? {
             self.place_run("", style, surface);
             return Ok(());
@@ -65,6 +88,10 @@ impl Flow<'_, '_> {
         let (marks, unseen) = self.judge(text, style, surface);
         let start = self.open_paragraph().text().len();
         let (draft, mut seen_from) = (self.story.paragraph.get_or_insert_default(), 0);
+        if let (Some(math), true) = (math, unseen.is_empty()) {
+            draft.push_math(math, marks);
+            return Ok(());
+        }
         for bytes in unseen {
             draft.push_styled(&text[seen_from..bytes.start], marks);
             seen_from = bytes.end;
@@ -77,13 +104,6 @@ impl Flow<'_, '_> {
             draft.link(start, target);
         }
         Ok(())
-    }
-
-    /// Adds an equation, whose own runs have been judged, where text in `style` would stand.
-    pub fn push_math(&mut self, math: &Math, style: &TextStyle, surface: Surface) -> Result {
-        let surface = surface.hidden_if(style.is_hidden());
-        self.push_sign(&math.linear(), &style.revisions(), surface, None)?;
-        self.push_sign(&math.concealed_text(), &style.revisions(), surface.hidden_if(true), None)
     }
 
     /// A run's marks, and the parts of it that cannot be seen where they fall on the page.
@@ -109,7 +129,12 @@ impl Flow<'_, '_> {
     pub fn end_field(&mut self, style: &TextStyle, surface: Surface) -> Result {
         self.sink.limitation_if(LimitationCode::NumberFieldsNotRead, self.story.fields.is_unstored_number())?;
         match self.story.fields.end() {
-            Some(shown) if !self.story.fields.take_instruction(&shown) => self.push_sign(&shown, style, surface, None),
+            Some(Shown::Text(text)) if !self.story.fields.take_instruction(&text) => {
+                self.push_sign(&text, style, surface, None)
+            }
+            Some(Shown::Equation { math, source }) if !self.story.fields.take_instruction(&source) => {
+                self.push_math(&math, style, surface)
+            }
             _ => Ok(()),
         }
     }
@@ -117,7 +142,8 @@ impl Flow<'_, '_> {
     /// Ends the paragraph. A `label` takes what it does not set itself from the paragraph's `mark`.
     pub fn end_paragraph(&mut self, role: Role, label: Option<Label>, mark: &TextStyle, surface: Surface) -> Result {
         self.story.is_carried = false;
-        let draft = self.story.paragraph.take().unwrap_or_else(|| self.draft());
+        let mut draft = self.story.paragraph.take().unwrap_or_else(|| self.draft());
+        let role = self.by_face(role, &mut draft);
         let Some(Label { text, depth, style }) = label.filter(|label| !label.text.trim().is_empty()) else {
             self.place_paragraph(mark, surface, false);
             return self.end(role, draft);
@@ -129,17 +155,19 @@ impl Flow<'_, '_> {
         if marks.concealed && !text.contains(char::is_alphanumeric) {
             return self.end(role, draft);
         }
-        let role = if role == Role::Text { Role::ListItem((depth + 1).try_into().unwrap_or(u8::MAX)) } else { role };
-        let labelled = self.labelled(text.trim(), marks, draft);
+        let is_item = matches!(role, Role::Text | Role::Typed);
+        let role = if is_item { Role::ListItem((depth + 1).try_into().unwrap_or(u8::MAX)) } else { role };
+        let labelled = self.labelled(text.trim(), marks.flags(), draft);
         self.end(role, labelled)
     }
 
     /// Ends a paragraph that found no next one to run on into.
     pub fn settle(&mut self) -> Result {
         self.story.is_carried = false;
-        let Some(draft) = self.story.paragraph.take() else { return Ok(()) };
+        let Some(mut draft) = self.story.paragraph.take() else { return Ok(()) };
+        let role = self.by_face(Role::Text, &mut draft);
         self.place_paragraph(&TextStyle::default(), Surface::of(Paint::Clear), false);
-        self.end(Role::Text, draft)
+        self.end(role, draft)
     }
 
     /// Ends a stretch of text, which no field or paragraph outlasts. Leaving an aside does so too.
@@ -147,6 +175,7 @@ impl Flow<'_, '_> {
         // A field that lost its end has taken all the rest for its instruction.
         let swallowed = self.story.fields.unclosed();
         self.push_sign(&swallowed, &TextStyle::default(), Surface::of(Paint::Unknown).hidden_if(true), None)?;
-        self.settle()
+        self.settle()?;
+        self.end_listing()
     }
 }

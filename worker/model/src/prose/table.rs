@@ -2,7 +2,8 @@
 
 use docmoat_protocol::{BlockKind, TableRow};
 
-use super::Flow;
+use super::{Flow, heads};
+use crate::style::Paint;
 use crate::{Draft, Result, caps};
 
 /// Each row steps around the tall cells above it, so only this many are remembered.
@@ -51,6 +52,10 @@ pub(super) struct Table {
     separator: Option<&'static str>,
     /// Whether the current row of a nested table has had text.
     line_has_text: bool,
+    /// How many rows head it, once that is known.
+    head_rows: Option<u32>,
+    /// For each of the first rows, the fill that all of its cells have.
+    fills: [Option<Paint>; heads::ROWS_TO_COMPARE],
 }
 
 impl Table {
@@ -136,17 +141,19 @@ impl Table {
         self.is_in_row = false;
         self.tall
             .retain(|tall| if tall.held_at.is_some() { tall.last_row == row && !is_full } else { tall.last_row > row });
-        self.tall.iter().all(|tall| tall.held_at.is_none())
+        let is_headed = self.head_rows.is_some() || row as usize >= heads::ROWS_TO_COMPARE;
+        is_headed && self.tall.iter().all(|tall| tall.held_at.is_none())
     }
 }
 
 impl Flow<'_, '_> {
     /// Starts a table that is `columns` wide, within the current cell if there is one.
-    pub fn start_table(&mut self, columns: u32) {
+    pub fn start_table(&mut self, columns: u32) -> Result {
+        self.end_listing()?;
         self.place_table();
         if let Some(table) = &mut self.story.table {
             table.nested += 1;
-            return;
+            return Ok(());
         }
         self.all_tables = self.all_tables.saturating_add(1);
         self.main_tables = self.main_tables.saturating_add(self.interrupted.is_empty().into());
@@ -159,7 +166,31 @@ impl Flow<'_, '_> {
             nested: 0,
             separator: None,
             line_has_text: false,
+            head_rows: None,
+            fills: [None; _],
         });
+        Ok(())
+    }
+
+    fn outer_table(&mut self) -> Option<&mut Table> {
+        self.story.table.as_mut().filter(|table| table.nested == 0)
+    }
+
+    /// Says that the current row is a header. That counts only at the top of a table.
+    pub fn head_row(&mut self) {
+        if let Some(table) = self.outer_table().filter(|table| table.head_rows.unwrap_or(0) + 1 == table.position.row) {
+            table.head_rows = Some(table.position.row);
+        }
+    }
+
+    /// Gives the current cell's fill, by which a head may be told.
+    #[inline]
+    pub fn shade_cell(&mut self, fill: Paint) {
+        let Some(table) = self.outer_table() else { return };
+        let is_first = table.held.last().is_some_and(|row| row.block.cells.len() == 1);
+        if let Some(shared) = table.fills.get_mut((table.position.row as usize).wrapping_sub(1)) {
+            *shared = (is_first || *shared == Some(fill)).then_some(fill);
+        }
     }
 
     /// Starts a row, which ends where the next one starts or the table ends.
@@ -194,7 +225,7 @@ impl Flow<'_, '_> {
 
     /// Leaves columns of the current row without a cell.
     pub fn skip_columns(&mut self, columns: u32) {
-        if let Some(table) = self.story.table.as_mut().filter(|table| table.nested == 0) {
+        if let Some(table) = self.outer_table() {
             table.next_column = table.next_column.saturating_add(columns);
         }
     }
@@ -214,10 +245,15 @@ impl Flow<'_, '_> {
     fn release_rows(&mut self) -> Result {
         let Some(table) = &mut self.story.table else { return Ok(()) };
         let (mut held, last) = (std::mem::take(&mut table.held), table.position);
+        let head_rows = *table.head_rows.get_or_insert_with(|| heads::count(&held, &table.fills));
         let first_row = last.row.saturating_sub(held.len() as u32);
         for (index, mut draft) in (1..).zip(held.drain(..)) {
             let position = TableRow { row: first_row + index, ..last };
-            draft.kind(BlockKind::Row).table(position).header(position.row == 1).anchor(self.row_anchor(position.row));
+            draft
+                .kind(BlockKind::Row)
+                .table(position)
+                .header(position.row <= head_rows)
+                .anchor(self.row_anchor(position.row));
             self.finish_block(draft)?;
         }
         if let Some(table) = &mut self.story.table {

@@ -2,7 +2,7 @@
 
 use docmoat_math::Math;
 use docmoat_protocol::{
-    Anchor, Block, BlockKind, Cell, Equation, Link, Mark, Origin, Rect, Style, TableRow, Value, caps,
+    Anchor, Block, BlockKind, Cell, Equation, Link, Mark, Origin, Rect, Style, TableRow, Value, caps, latex,
 };
 
 use super::{clean, scripts};
@@ -151,19 +151,51 @@ impl Draft {
         if self.text().ends_with(char::is_numeric) && line.trim_start().starts_with(char::is_numeric) {
             self.push(" ");
         }
-        let start = self.end();
+        let (start, style) = (self.end(), style.flags());
         let end = self.push_styled(line.trim(), style).end();
         if start < end && !style.concealed {
-            let latex = math.latex();
-            self.cut |= latex.is_none();
-            self.block.equations.extend(latex.map(|latex| Equation { start, end, latex }));
+            // Tag characters are withheld from the text, and must not come by way of the LaTeX.
+            self.block.equations.extend(
+                math.latex().filter(|latex| !clean::may_hold_tags(latex)).map(|latex| Equation { start, end, latex }),
+            );
         }
         self.push_styled(&math.concealed_text(), Style { concealed: true, ..style })
+    }
+
+    /// Appends an equation as its author typed it, between dollar signs. It is only text unless its LaTeX is inert.
+    pub fn push_latex(&mut self, typed: &str, style: Style) -> &mut Self {
+        let latex = typed.trim_matches('$').replace('<', "< ").split_whitespace().collect::<Vec<_>>().join(" ");
+        let (start, end) = (self.end(), self.push_styled(typed, style.flags()).end());
+        if start < end && !style.concealed && latex::is_inert(&latex) && !clean::may_hold_tags(&latex) {
+            self.block.equations.push(Equation { start, end, latex });
+        }
+        self
     }
 
     /// Whether it holds one equation, and nothing else.
     pub fn is_equation(&self) -> bool {
         matches!(&self.block.equations[..], [only] if (only.end - only.start) as usize >= self.text().trim().len())
+    }
+
+    /// The share of its characters that have a style. Blanks are not counted.
+    pub(crate) fn share_of(&self, has_style: impl Fn(Style) -> bool) -> f32 {
+        let inked = |text: &str| text.chars().filter(|character| !character.is_whitespace()).count();
+        let styled = self.block.marks.iter().filter(|mark| has_style(mark.style));
+        match styled.map(|mark| inked(&self.text()[mark.start as usize..mark.end as usize])).sum::<usize>() {
+            0 => 0.0,
+            count => count as f32 / inked(self.text()) as f32,
+        }
+    }
+
+    /// Takes away the marks of code, where the face says nothing.
+    pub(crate) fn unmark_code(&mut self) -> &mut Self {
+        for mark in std::mem::take(&mut self.block.marks) {
+            let style = Style { code: false, ..mark.style };
+            if style != Style::default() {
+                self.mark(Mark { style, ..mark });
+            }
+        }
+        self
     }
 
     /// Gives raised and lowered runs the characters that they will be sent with.

@@ -11,11 +11,15 @@ const LOWERED: &str = "₀₁₂₃₄₅₆₇₈₉₊₋₋₋₌₍₎ₙ";
 const ORDINALS: &str = "st nd rd th e er re ère eme ème es ers nde de te ste o a os as º ª";
 
 /// Spells such runs in characters that keep the difference. It changes nothing the second time.
+#[inline]
 pub fn spell(block: &mut Block) {
-    let script = |mark: &Mark| (mark.style.superscript, mark.style.subscript);
-    if block.marks.iter().all(|mark| script(mark) == (false, false)) {
-        return;
+    if block.marks.iter().any(|mark| mark.style.superscript || mark.style.subscript) {
+        spell_runs(block);
     }
+}
+
+fn spell_runs(block: &mut Block) {
+    let script = |mark: &Mark| (mark.style.superscript, mark.style.subscript);
     let (text, mut edits) = (&block.text, Vec::new());
     let mut runs: Vec<(Range<usize>, bool)> = Vec::new();
     for run in block.marks.chunk_by_mut(|one, next| one.end == next.start && script(one) == script(next)) {

@@ -1,4 +1,4 @@
-//! The properties of a run of text that decide whether it can be seen, and what its characters are.
+//! The properties of a run of text that decide whether it can be seen, how it is set off, and what its characters are.
 
 use std::borrow::Cow;
 
@@ -10,16 +10,56 @@ pub enum Size {
     OfParent(f32),
 }
 
+/// Where a run stands against its line.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Script {
+    #[default]
+    Baseline,
+    Raised,
+    Lowered,
+}
+
+impl Script {
+    /// Typesetters nudge text by less than this share of its size to line it up.
+    const LEAST_SHIFT: f32 = 0.15;
+
+    /// For a run that is moved up by this share of its size.
+    pub fn at(rise: f32) -> Self {
+        match rise {
+            Self::LEAST_SHIFT.. => Self::Raised,
+            _ if rise <= -Self::LEAST_SHIFT => Self::Lowered,
+            _ => Self::Baseline,
+        }
+    }
+
+    /// By the names in Office's XML.
+    pub fn named(name: Option<&str>) -> Self {
+        match name {
+            Some("superscript") => Self::Raised,
+            Some("subscript") => Self::Lowered,
+            _ => Self::Baseline,
+        }
+    }
+
+    /// By the numbers in its binary files.
+    pub fn numbered(number: u32) -> Self {
+        match number {
+            1 => Self::Raised,
+            2 => Self::Lowered,
+            _ => Self::Baseline,
+        }
+    }
+}
+
 /// One layer of formatting, or several laid [`over`](Self::over) one another. `None` leaves a property to the layer below.
 #[derive(Clone, Copy, Default)]
 pub struct TextStyle {
     pub hidden: Option<bool>,
     pub struck: Option<bool>,
     pub struck_twice: Option<bool>,
-    pub raised: Option<bool>,
+    pub script: Option<Script>,
     pub bold: Option<bool>,
     pub italic: Option<bool>,
-    pub code: Option<bool>,
     pub typeface: Option<Typeface>,
     /// An automatic colour always contrasts, and so is `Unknown`.
     pub ink: Option<Paint>,
@@ -52,10 +92,9 @@ impl TextStyle {
             hidden: self.hidden.or(lower.hidden),
             struck: self.struck.or(lower.struck),
             struck_twice: self.struck_twice.or(lower.struck_twice),
-            raised: self.raised.or(lower.raised),
+            script: self.script.or(lower.script),
             bold: self.bold.or(lower.bold),
             italic: self.italic.or(lower.italic),
-            code: self.code.or(lower.code),
             typeface: self.typeface.or(lower.typeface),
             ink: self.ink.or(lower.ink),
             opacity: self.opacity.or(lower.opacity),
@@ -82,31 +121,35 @@ impl TextStyle {
         Self { is_inserted: self.is_inserted, is_deleted: self.is_deleted, ..Self::default() }
     }
 
+    /// Those, and whether it is hidden: all that an equation takes from the run that it stands in.
+    #[must_use]
+    pub fn placing(&self) -> Self {
+        Self { hidden: self.hidden, ..self.revisions() }
+    }
+
     #[inline]
     pub fn is_hidden(&self) -> bool {
         self.hidden == Some(true)
     }
 
     pub fn symbol_font(&self) -> Option<SymbolFont> {
-        if let Some(Typeface::Symbols(font)) = self.typeface { Some(font) } else { None }
+        self.typeface?.symbol_font()
     }
 
-    /// `text` as its font and position make it look, after the text `before`.
-    pub fn shown<'t>(&self, text: &'t str, before: &str) -> Cow<'t, str> {
-        match self.typeface {
-            Some(Typeface::Symbols(font)) => font.translate(text).into(),
-            Some(Typeface::WithSymbols(font)) => font.translate_private(text).into(),
-            _ if self.raised == Some(true) => raised(before, text).map_or(text.into(), Cow::Owned),
-            _ => text.into(),
+    /// Whether it is raised or lowered, by name or by position.
+    #[inline]
+    pub(super) fn placed_script(&self) -> Script {
+        const USUAL_POINTS: f32 = 11.0;
+        match (self.script.unwrap_or_default(), self.rise, self.size) {
+            (Script::Baseline, Some(rise), Some(Size::Points(points))) => Script::at(rise / points),
+            (Script::Baseline, Some(rise), _) => Script::at(rise / USUAL_POINTS),
+            (script, ..) => script,
         }
     }
-}
 
-/// A superscript `run` in raised digits, where it follows a digit of `before`: 10⁶ must not read as 106.
-fn raised(before: &str, run: &str) -> Option<String> {
-    const PLAIN: &str = "0123456789+-−–";
-    const RAISED: &str = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻";
-    before.chars().next_back().filter(|&last| last.is_ascii_digit() || RAISED.contains(last))?;
-    let raise = |character| PLAIN.chars().zip(RAISED.chars()).find(|pair| pair.0 == character).map(|pair| pair.1);
-    run.chars().map(|character| raise(character).or((character == ' ').then_some(' '))).collect()
+    /// `text` as its font makes it look.
+    #[inline]
+    pub fn shown<'t>(&self, text: &'t str) -> Cow<'t, str> {
+        self.typeface.map_or(text.into(), |typeface| typeface.shown(text))
+    }
 }

@@ -2,7 +2,7 @@
 
 use docmoat_protocol::Style;
 
-use super::{Paint, Rgb, Size, TextStyle};
+use super::{Paint, Rgb, Script, Size, TextStyle, Typeface};
 
 /// Colours whose channels all lie this close look the same on a screen. The palest grey of Office is further off.
 const SAME_COLOUR_DISTANCE: u8 = 10;
@@ -76,6 +76,7 @@ impl Surface {
             Medium::Page(side) => is_set_too_small(text, style, side) || fades_into(style, self.backdrop, self.clarity),
             Medium::Pane => false,
         };
+        let script = style.placed_script();
         Style {
             concealed: self.hides(style) || is_illegible,
             struck: style.struck == Some(true) || style.struck_twice == Some(true),
@@ -83,9 +84,9 @@ impl Surface {
             deleted: style.is_deleted,
             bold: style.bold == Some(true),
             italic: style.italic == Some(true),
-            code: style.code == Some(true),
-            superscript: false,
-            subscript: false,
+            code: style.typeface == Some(Typeface::Monospaced),
+            superscript: script == Script::Raised,
+            subscript: script == Script::Lowered,
         }
     }
 }

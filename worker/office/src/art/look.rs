@@ -2,14 +2,15 @@
 
 use std::rc::Rc;
 
+use docmoat_model::Artwork;
 use docmoat_model::container::Bytes;
 use docmoat_model::geometry::{Bounds, Matrix};
 use docmoat_model::scene::{Fill, Frame, Layer, Outline, Picture, PictureFill, Rgba, placement};
 use docmoat_model::style::{Rgb, look_alike};
 use rustc_hash::FxHashMap;
 
-use super::Record;
 use super::shape::{IDENTITY, PROPERTY_TABLES, properties};
+use super::{Record, artwork};
 use crate::drawing::{EMU_IN_POINT, USUAL_INSETS, adjusted, unturned};
 
 const ROTATION: u16 = 0x004;
@@ -46,6 +47,8 @@ pub trait Inks<'a> {
     fn indexed(&self, index: u8) -> Option<Rgb>;
     /// Pictures are counted from 1.
     fn picture(&self, number: u32) -> Option<Picture<'a>>;
+    /// The same picture as it is stored.
+    fn file(&self, number: u32) -> Option<Vec<u8>>;
     fn background(&self) -> Fill<'a>;
 }
 
@@ -209,8 +212,18 @@ impl Look {
         known.unwrap_or(Fill::Unknown)
     }
 
-    fn picture<'a>(&self, number: u32, inks: &impl Inks<'a>) -> Option<PictureFill<'a>> {
+    /// The picture that the shape is, or is filled with.
+    pub fn artwork<'a>(&self, inks: &impl Inks<'a>) -> Artwork {
+        let number = [PICTURE, FILL_PICTURE].into_iter().find_map(|id| self.get(id).filter(|number| *number > 0));
+        artwork(number.and_then(|number| inks.file(number)), self.crop())
+    }
+
+    pub fn crop(&self) -> Bounds {
         let [top, bottom, left, right] = [0, 1, 2, 3].map(|side| self.fixed(CROP + side).unwrap_or(0.0));
+        Bounds { left, top, right: 1.0 - right, bottom: 1.0 - bottom }
+    }
+
+    fn picture<'a>(&self, number: u32, inks: &impl Inks<'a>) -> Option<PictureFill<'a>> {
         let clear = self.get(TRANSPARENT_COLOUR).and_then(|colour| self.colour(colour, inks));
         let (slope, brightness) = (self.fixed(CONTRAST).unwrap_or(1.0), self.fixed(BRIGHTNESS).unwrap_or(0.0) * 2.0);
         let contrast = if slope > 1.0 { 1.0 - 1.0 / slope } else { slope - 1.0 };
@@ -218,7 +231,7 @@ impl Look {
             Some(clear) if look_alike(clear, own.colour) => Rgba::CLEAR,
             _ => adjusted(own, brightness, contrast),
         };
-        let crop = Bounds { left, top, right: 1.0 - right, bottom: 1.0 - bottom };
+        let crop = self.crop();
         Some(PictureFill { crop, recolour: Some(Rc::new(recolour)), ..PictureFill::stretched(inks.picture(number)?) })
     }
 

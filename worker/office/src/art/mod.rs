@@ -6,7 +6,7 @@ mod shape;
 
 use docmoat_model::container::Bytes;
 
-pub use self::extras::Extras;
+pub use self::extras::{Extras, artwork};
 pub use self::look::{Inks, Look, blip};
 pub use self::shape::ArtShape;
 

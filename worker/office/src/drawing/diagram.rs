@@ -55,9 +55,10 @@ impl Canvas<'_> {
 /// `push` is given each point with its text.
 fn write(model: Node, flow: &mut Flow, push: impl Fn(Node, Node, &mut Flow) -> Result) -> Result {
     flow.aside(Aside::from(Origin::Diagram), |flow| {
+        flow.drawn_figure()?;
         for (point, depth) in in_order(model) {
             if point.at(&["spPr", "blipFill"]).is_some() {
-                flow.picture()?;
+                flow.placeless_picture()?;
             }
             point.child("t").map_or(Ok(()), |body| push(point, body, flow))?;
             let bullet = Some(Label::plain(BULLET.into(), usize::from(depth.saturating_sub(1))));

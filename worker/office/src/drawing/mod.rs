@@ -19,7 +19,7 @@ use docmoat_model::prose::{Aside, Flow, Fragment, Role};
 use docmoat_model::scene::{Scene, Site};
 use docmoat_model::style::{Medium, Paint, Surface};
 use docmoat_model::xml::{Node, Tree};
-use docmoat_model::{Result, caps, ignore_damage, report_damage};
+use docmoat_model::{Artwork, Result, caps, ignore_damage, report_damage};
 use docmoat_protocol::{LimitationCode, Origin};
 use memchr::memmem;
 
@@ -38,6 +38,11 @@ use crate::package::{Package, Part};
 /// Whether some bytes name the program of a chart, such as `MSGraph.Chart.8`.
 pub fn names_chart(class: &[u8]) -> bool {
     memmem::find(class, b".Chart").is_some()
+}
+
+/// Likewise, as `Equation.3` and `Equation.DSMT4` do.
+pub fn names_equation(class: &[u8]) -> bool {
+    memmem::find(class, b"Equation.").is_some()
 }
 
 /// The part that a drawing is in, and how that part is coloured.
@@ -113,7 +118,7 @@ impl<'c> Canvas<'c> {
     /// Reports a shape's picture or media, and writes its description.
     pub fn shape_extras(&self, shape: Node, flow: &mut Flow) -> Result {
         if shape.local_name() == "contentPart" {
-            flow.picture()?;
+            flow.picture(|| Artwork::Absent)?;
         }
         self.picture_of(shape, flow)?;
         let Some(names) = shapes::names(shape) else { return Ok(()) };
@@ -132,7 +137,13 @@ impl<'c> Canvas<'c> {
         if fill.and_then(|fill| fill.child("blip")).is_some_and(is_linked) {
             flow.sink.limitation(LimitationCode::ExternalContentNotRead)?;
         }
-        if fill.is_some() || shape.local_name() == "pic" { flow.picture() } else { Ok(()) }
+        if fill.is_some() || shape.local_name() == "pic" { flow.picture(|| self.artwork(fill)) } else { Ok(()) }
+    }
+
+    /// The picture of a `blipFill`.
+    pub fn artwork(&self, fill: Option<Node>) -> Artwork {
+        let name = fill.and_then(|fill| self.part.target(fill.child("blip")?.relationship("embed")?));
+        self.package.artwork(name, painter::inset(fill.and_then(|fill| fill.child("srcRect"))))
     }
 
     /// Writes the children of an `a:graphicData`.
@@ -152,15 +163,22 @@ impl<'c> Canvas<'c> {
         }
     }
 
-    /// Charts from before 2007 stay embedded objects when their document is saved in the newer format.
+    /// Charts and equations from before 2007 stay embedded objects when their document is saved in the newer format.
     fn object(&self, object: Node, flow: &mut Flow) -> Result {
+        let frame = self.site.placement.map(|placement| placement.size());
+        match self.object_file(object, |program| names_chart(program) || names_equation(program))? {
+            Some(file) => (self.package.write_fragment)(Fragment::Object(frame), &file, flow),
+            None => flow.sink.limitation(LimitationCode::ObjectsNotRead),
+        }
+    }
+
+    /// The compound file of an object whose program `is_wanted`.
+    pub fn object_file(&self, object: Node, is_wanted: fn(&[u8]) -> bool) -> Result<Option<Vec<u8>>> {
         let program = object.keyword("progId").or_else(|| object.keyword("ProgID")).unwrap_or_default();
         let name = object.relationship("id").and_then(|id| self.part.target(id)).unwrap_or_default();
         let zip = self.package.zip;
-        if !names_chart(program.as_bytes()) || zip.size(name).is_none_or(|size| size > caps::CHART_BYTES) {
-            return flow.sink.limitation(LimitationCode::ObjectsNotRead);
-        }
-        (self.package.write_fragment)(Fragment::Chart, &ignore_damage(zip.read(name))?.unwrap_or_default(), flow)
+        let fits = zip.size(name).is_some_and(|size| size <= caps::CHART_BYTES);
+        if fits && is_wanted(program.as_bytes()) { ignore_damage(zip.read(name)) } else { Ok(None) }
     }
 
     /// The part that an attribute of `reference` leads to. A missing or damaged one is reported.

@@ -174,7 +174,7 @@ pub fn adjusted(own: Rgba, brightness: f32, contrast: f32) -> Rgba {
 }
 
 /// The unit square, less the share that a rectangle takes from each side.
-fn inset(rectangle: Option<Node>) -> Bounds {
+pub(super) fn inset(rectangle: Option<Node>) -> Bounds {
     let side = |name| rectangle.and_then(|own| share(own.keyword(name)?)).unwrap_or(0.0);
     Bounds { left: side("l"), top: side("t"), right: 1.0 - side("r"), bottom: 1.0 - side("b") }
 }

@@ -13,6 +13,7 @@ use super::{Canvas, ListStyle, points};
 
 pub struct Table<'c> {
     columns: usize,
+    has_head: bool,
     rows: Vec<Vec<Cell<'c>>>,
     pub layers: Vec<Layer<'c>>,
 }
@@ -67,7 +68,8 @@ impl<'c> Canvas<'c> {
                 layers.extend(cell.placement.map(|own| layer(own, cell.fill.clone())));
             }
         }
-        Ok(Table { columns: size[0], rows, layers })
+        let has_head = table.child("tblPr").and_then(|own| own.flag("firstRow")) == Some(true);
+        Ok(Table { columns: size[0], has_head, rows, layers })
     }
 
     fn cell(&self, cell: Node<'c>, (styled_fill, ink): (Option<Fill<'c>>, Option<Rgb>)) -> Result<Cell<'c>> {
@@ -89,12 +91,20 @@ impl<'c> Canvas<'c> {
 
 impl Table<'_> {
     pub fn write(&self, site: &Site, flow: &mut Flow) -> Result {
-        flow.start_table(self.columns as u32);
-        for row in &self.rows {
+        flow.start_table(self.columns as u32)?;
+        for (index, row) in self.rows.iter().enumerate() {
             flow.start_row()?;
+            if index == 0 && self.has_head {
+                flow.head_row();
+            }
             for cell in row {
                 if let Some([columns, rows]) = cell.spans {
                     flow.start_cell(Span { columns, rows: Rows::Count(rows) });
+                    flow.shade_cell(if let Fill::Solid(_) = cell.fill {
+                        cell.fill.on(Paint::WHITE)
+                    } else {
+                        Paint::Clear
+                    });
                 }
                 let site = match cell.placement {
                     Some(_) => site.at(cell.placement),

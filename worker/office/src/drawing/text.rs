@@ -3,10 +3,9 @@
 use docmoat_model::Result;
 use docmoat_model::deck::{Body, Paragraph, Run};
 use docmoat_model::prose::{Flow, LEVELS};
-use docmoat_model::style::{Paint, Size, Surface, SymbolFont, TextStyle, Typeface};
+use docmoat_model::style::{Paint, Script, Size, Surface, TextStyle, Typeface};
 use docmoat_model::xml::{Node, Ns};
 
-use super::colour::share;
 use super::text_style::{RunStyle, either};
 use super::{Canvas, ListStyle};
 use crate::{compatibility, math};
@@ -61,10 +60,8 @@ impl<'c> Canvas<'c> {
                         let style = self.run(properties, inherited, scale).style;
                         Ok(surface.judge(text, &style).concealed)
                     })?;
-                    for (text, is_hidden) in [(equation.linear(), false), (equation.concealed_text(), true)] {
-                        let style = TextStyle { hidden: Some(is_hidden), ..TextStyle::default() };
-                        runs.push(Run { text: text.into(), style, is_sign: true, ..Run::default() });
-                    }
+                    let text = Some(equation.linear()).filter(|line| !line.is_empty()).unwrap_or_else(|| " ".into());
+                    runs.push(Run { text: text.into(), math: Some(equation.into()), is_sign: true, ..Run::default() });
                 }
                 "AlternateContent" => {
                     if let Some(branch) = compatibility::branch(node) {
@@ -79,22 +76,21 @@ impl<'c> Canvas<'c> {
 
     /// A run without its text. `scale` is what fitting the text to its shape multiplies sizes by.
     pub(super) fn run(&self, properties: Option<Node>, mut look: RunStyle, scale: f32) -> Run<'c> {
-        let (mut run, mut rise) = (Run::default(), None);
+        let mut run = Run::default();
         if let Some(own) = properties {
             look.apply(own, &self.painter());
-            let font = |kind| SymbolFont::named(own.child(kind)?.keyword("typeface")?);
-            run.style.typeface =
-                font("latin").map(Typeface::Symbols).or_else(|| font("sym").map(Typeface::WithSymbols));
             run.link = own.child("hlinkClick").and_then(|link| self.link_target(link));
-            rise = own.keyword("baseline").and_then(share);
         }
         let points = look.points.unwrap_or(self.usual_points) * scale;
         let ink = look.ink.map(|ink| look.halos.into_iter().flatten().fold(ink, either));
         run.tracking = look.tracking;
-        run.rise = rise.unwrap_or(0.0) * points;
+        run.rise = look.rise * points;
         run.style = TextStyle {
             struck: Some(look.is_struck),
-            raised: rise.map(|rise| rise > 0.0),
+            bold: Some(look.is_bold),
+            italic: Some(look.is_italic),
+            script: Some(Script::at(look.rise)),
+            typeface: Typeface::with_symbols(look.typeface, look.symbols),
             ink: ink.map(|ink| ink.0),
             opacity: ink.map(|ink| ink.1),
             highlight: look.highlight,
@@ -121,7 +117,7 @@ impl<'c> Canvas<'c> {
                     "r" => node.child("t").map(Node::text).unwrap_or_default(),
                     _ => continue,
                 };
-                flow.push_sign(&text, &self.run(node.child("rPr"), inherited, 1.0).style, surface, None)?;
+                flow.push(&text, &self.run(node.child("rPr"), inherited, 1.0).style, surface, None)?;
             }
         }
         Ok(())

@@ -3,7 +3,7 @@
 use docmoat_model::deck::Bullet;
 use docmoat_model::prose::{LEVELS, Numerals};
 use docmoat_model::scene::{Frame, ParagraphFormat};
-use docmoat_model::style::{Paint, SymbolFont, is_faint};
+use docmoat_model::style::{Paint, SymbolFont, Typeface, is_faint};
 use docmoat_model::xml::Node;
 
 use super::colour::{degrees, share};
@@ -49,6 +49,13 @@ pub struct RunStyle {
     pub highlight: Option<Paint>,
     pub tracking: f32,
     pub is_struck: bool,
+    pub is_bold: bool,
+    pub is_italic: bool,
+    /// As a share of its size.
+    pub rise: f32,
+    pub typeface: Option<Typeface>,
+    /// For the private codes.
+    pub symbols: Option<SymbolFont>,
 }
 
 impl Default for ListStyle {
@@ -212,6 +219,9 @@ impl RunStyle {
     pub fn apply(&mut self, run: Node, painter: &Painter) {
         self.points = run.number::<f32>("sz").map(|hundredths| hundredths / 100.0).or(self.points);
         self.is_struck = run.keyword("strike").map_or(self.is_struck, |strike| strike != "noStrike");
+        self.is_bold = run.flag("b").unwrap_or(self.is_bold);
+        self.is_italic = run.flag("i").unwrap_or(self.is_italic);
+        self.rise = run.keyword("baseline").and_then(share).unwrap_or(self.rise);
         self.tracking = run.number::<f32>("spc").map_or(self.tracking, |hundredths| hundredths / 100.0);
         self.ink = painter.fill_in(run).map(|fill| fill.as_ink()).or(self.ink);
         for setting in run.children() {
@@ -219,6 +229,8 @@ impl RunStyle {
                 "highlight" => {
                     self.highlight = painter.palette.colour_in(setting, None).map(|own| own.on(Paint::Clear))
                 }
+                "latin" => self.typeface = setting.keyword("typeface").map(Typeface::named),
+                "sym" => self.symbols = setting.keyword("typeface").and_then(SymbolFont::named),
                 "ln" => self.halos[0] = painter.fill_in(setting).map(|fill| fill.as_ink()),
                 "effectLst" => self.halos[1] = halo(setting, painter),
                 // A link is drawn in the theme's colour for links, unless it asks for its own.

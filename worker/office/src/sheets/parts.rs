@@ -22,13 +22,8 @@ const THEME_COLOURS: [&str; 12] =
 /// Kinds of control that have a caption, and whether each can be checked.
 const CONTROLS: [(&str, bool); 5] =
     [("Checkbox", true), ("Radio", true), ("Button", false), ("Label", false), ("GBox", false)];
-/// What a relationship of a sheet shows that is not read.
-const UNREAD: [(&str, LimitationCode); 4] = [
-    ("oleObject", LimitationCode::ObjectsNotRead),
-    ("package", LimitationCode::ObjectsNotRead),
-    ("control", LimitationCode::ObjectsNotRead),
-    ("image", LimitationCode::PicturesNotRead),
-];
+/// The relationships of a sheet that show objects.
+const OBJECTS: [&str; 3] = ["oleObject", "package", "control"];
 
 /// What is known of the whole workbook, and its styles, which `read` takes from their part.
 pub fn overview_and_styles(
@@ -44,7 +39,10 @@ pub fn overview_and_styles(
         is_damaged = ignore_damage(read(package, name, &mut tables))?.is_none();
     }
     let overview = properties::overview(package, format, 0)?
-        .with(LimitationCode::PicturesNotRead, package.main.first_of("richValueRel").is_some())
+        .with(
+            LimitationCode::PicturesNotRead,
+            format == Format::Xlsb && package.main.first_of("richValueRel").is_some(),
+        )
         .with(LimitationCode::NumberFormatNotApplied, is_damaged);
     Ok((overview, tables.resolve()))
 }
@@ -81,9 +79,8 @@ pub fn write_attached(
     mut notes: Vec<Comment>,
     sink: &mut Sink,
 ) -> Result {
-    for (_, code) in UNREAD.iter().filter(|(kind, _)| sheet.first_of(kind).is_some()) {
-        sink.limitation(*code)?;
-    }
+    sink.limitation_if(LimitationCode::ObjectsNotRead, OBJECTS.iter().any(|kind| sheet.first_of(kind).is_some()))?;
+    sink.count_pictures(sheet.first_of("image").is_some().into());
     for name in sheet.all_of("drawing") {
         report_damage(SheetDrawing::open(package, name), sink)?
             .map_or(Ok(()), |drawing| drawing.write(layout, cells, sink))?;
@@ -119,7 +116,7 @@ fn write_controls(package: &Package, name: &str, sink: &mut Sink) -> Result {
     let bytes = package.zip.read(name)?;
     let has = |text: &str| memmem::find(&bytes, text.as_bytes()).is_some();
     if has("imagedata") && !has("ClientData") {
-        sink.limitation(LimitationCode::PicturesNotRead)?;
+        sink.count_pictures(1);
     }
     if !CONTROLS.iter().any(|(kind, _)| has(&format!("\"{kind}\""))) {
         return Ok(());

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use docmoat_model::grid::{Alignment, CellStyle, NumberFormat, Overlay};
-use docmoat_model::style::{Paint, Rgb, Size, TextStyle};
+use docmoat_model::style::{Paint, Rgb, Script, Size, TextStyle, Typeface};
 use rustc_hash::FxHashMap;
 
 use super::tables::CustomStyle;
@@ -34,11 +34,14 @@ pub fn binary_tint(stored: u16) -> f32 {
     f32::from(stored.cast_signed()) / f32::from(i16::MAX)
 }
 
+/// What the numbers in a style stand for.
 #[derive(Default)]
 pub struct Palette {
     /// The workbook's own indexed colours, where it replaces the default ones.
     pub indexed: Vec<Option<Rgb>>,
     pub theme: Vec<Option<Rgb>>,
+    /// The workbook's own number formats.
+    pub codes: FxHashMap<u32, String>,
 }
 
 impl Palette {
@@ -72,11 +75,18 @@ impl Palette {
         }
     }
 
+    fn number_format(&self, id: u32) -> NumberFormat {
+        NumberFormat::numbered(id, self.codes.get(&id).map(String::as_str))
+    }
+
     pub fn overlay(&self, difference: &Difference) -> Overlay {
         Overlay {
             ink: difference.ink.map(|ink| Paint::or_unknown(self.resolve(ink))),
             fill: difference.fill.as_ref().map(|fill| self.paint(fill)),
-            format: difference.code.as_deref().map(|code| Rc::new(NumberFormat::compile(code))),
+            format: match (&difference.code, difference.format_id) {
+                (Some(code), _) => Some(NumberFormat::compile(code).into()),
+                (None, id) => id.map(|id| self.number_format(id).into()),
+            },
         }
     }
 
@@ -85,6 +95,10 @@ impl Palette {
             ink: Some(Paint::or_unknown(self.resolve(font.colour))),
             size: font.points.filter(|points| *points > 0.0).map(Size::Points),
             struck: Some(font.struck),
+            bold: Some(font.bold),
+            italic: Some(font.italic),
+            script: Some(font.script),
+            typeface: Some(font.typeface),
             ..TextStyle::default()
         }
     }
@@ -100,12 +114,25 @@ pub struct FontEntry {
     pub colour: Colour,
     pub points: Option<f32>,
     pub struck: bool,
+    pub bold: bool,
+    pub italic: bool,
+    pub script: Script,
+    pub typeface: Typeface,
 }
 
 impl FontEntry {
-    /// From the height in twentieths of a point and the flags that XLS and XLSB store.
-    pub fn binary(height: u16, flags: u16, colour: Colour) -> Self {
-        Self { colour, points: Some(f32::from(height) / 20.0), struck: flags & 0x08 != 0 }
+    /// From what XLS and XLSB store: the height in twentieths of a point, the flags, the weight and the script.
+    pub fn binary([height, flags, weight, script]: [u16; 4], colour: Colour, name: Option<String>) -> Self {
+        const LIGHTEST_BOLD: u16 = 600;
+        Self {
+            colour,
+            points: Some(f32::from(height) / 20.0),
+            struck: flags & 0x08 != 0,
+            bold: weight >= LIGHTEST_BOLD,
+            italic: flags & 0x02 != 0,
+            script: Script::numbered(script.into()),
+            typeface: Typeface::named(&name.unwrap_or_default()),
+        }
     }
 }
 
@@ -165,7 +192,9 @@ impl Fill {
 pub struct Difference {
     pub ink: Option<Colour>,
     pub fill: Option<Fill>,
+    /// Its number format, spelled out or else by number.
     pub code: Option<String>,
+    pub format_id: Option<u32>,
 }
 
 /// From the numbers that XLS and XLSB store.
@@ -186,7 +215,6 @@ pub struct CellFormat {
 #[derive(Default)]
 pub struct StyleTables {
     pub palette: Palette,
-    pub codes: FxHashMap<u32, String>,
     pub fonts: Vec<FontEntry>,
     pub fills: Vec<Fill>,
     pub formats: Vec<CellFormat>,
@@ -210,7 +238,7 @@ impl StyleTables {
         let ink = |font: usize| fonts.get(font)?.ink;
         let style = |format: &CellFormat| {
             let id = format.number_format;
-            let compile = || Rc::new(NumberFormat::numbered(id, self.codes.get(&id).map(String::as_str)));
+            let compile = || Rc::new(self.palette.number_format(id));
             CellStyle {
                 format: compiled.entry(id).or_insert_with(compile).clone(),
                 font: fonts.get(format.font).copied().unwrap_or_default(),

@@ -36,6 +36,9 @@ pub struct Table {
 
 impl Table {
     pub fn paint(&self, styles: &Styles, layout: &mut Layout) -> Option<()> {
+        if self.header_rows > 0 {
+            layout.head_row(self.area?.first.row);
+        }
         let overlays = match styles.table_styles.get(&self.style) {
             Some(custom) => custom.map(|index| styles.overlays.get(index?).cloned()),
             None => built_in(&self.style, styles)?,

@@ -38,6 +38,8 @@ pub struct Row {
     pub height: RowHeight,
     pub alignment: f32,
     pub is_right_to_left: bool,
+    /// It repeats on each page.
+    pub is_header: bool,
     /// Where the table floats.
     pub frame: Option<Frame>,
 }
@@ -107,7 +109,7 @@ impl Tables {
                 if level == 0 {
                     self.edges = edges(self.ahead.as_slice());
                 }
-                flow.start_table(self.edges.len().saturating_sub(1) as u32);
+                flow.start_table(self.edges.len().saturating_sub(1) as u32)?;
                 self.open.push(Open::default());
             }
             if !self.open[level].is_in_row {
@@ -137,6 +139,9 @@ impl Tables {
         }
         flow.start_row()?;
         flow.lay_out_row(row.height);
+        if row.is_header {
+            flow.head_row();
+        }
         if level == 0 {
             self.next_column = if row.cells.is_empty() { 0 } else { self.column_at(row.left) };
             flow.skip_columns(self.next_column as u32);

@@ -2,8 +2,7 @@
 
 use std::cell::OnceCell;
 
-use base64::Engine;
-use base64::prelude::BASE64_STANDARD;
+use docmoat_model::Artwork;
 use docmoat_model::geometry::Matrix;
 use docmoat_model::scene::{Fill, Gallery, Gradient, Layer, Picture, PictureFill, Rgba, Spread};
 use docmoat_model::style::Rgb;
@@ -13,7 +12,7 @@ use rustc_hash::FxHashMap;
 
 use super::outline;
 use crate::opendocument::frames::framed;
-use crate::opendocument::package::{Package, Part, STYLES};
+use crate::opendocument::package::{Package, STYLES};
 use crate::opendocument::properties::share;
 use crate::opendocument::styles::{Scope, Style, Styles};
 
@@ -128,15 +127,17 @@ impl<'a> Painter<'a> {
         let (package, job) = (self.package, self.package.job);
         if let Some(data) = image.child("binary-data") {
             job.expand(data.size()).ok()?;
-            let encoded: Vec<u8> = data.text().bytes().filter(|byte| !byte.is_ascii_whitespace()).collect();
-            return Some(Picture::new(move || thumbnail(&BASE64_STANDARD.decode(encoded).ok()?, job)));
+            let file = package.picture(image)?;
+            return Some(Picture::new(move || thumbnail(&file, job)));
         }
-        Some(self.gallery.picture(image.attribute("href")?.into_owned(), move |name| {
-            job.peek(|| match package.part(name).ok()? {
-                Part::Entry(zip, name) => thumbnail(&zip.read(&name).ok()?, job),
-                Part::Bytes(bytes, _) => thumbnail(&bytes, job),
-            })
-        }))
+        let decode = move |name: &str| thumbnail(&job.peek(|| package.file(name))?, job);
+        Some(self.gallery.picture(image.attribute("href")?.into_owned(), decode))
+    }
+
+    /// The picture that a style fills with.
+    pub fn artwork(&self, style: &Style) -> Artwork {
+        let image = style.settings.get("fill-image-name").and_then(|name| self.definition("fill-image", name));
+        Artwork::whole(image.and_then(|image| self.package.picture(image)))
     }
 }
 

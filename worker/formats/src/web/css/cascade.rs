@@ -73,7 +73,8 @@ impl Declared {
 }
 
 pub struct Cascade<'c> {
-    sheet: &'c Sheet,
+    /// It may change from one element to the next.
+    pub sheet: &'c Sheet,
     budget: &'c Budget,
     is_quirky: bool,
     layer_ranks: Vec<usize>,

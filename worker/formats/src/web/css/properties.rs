@@ -107,6 +107,8 @@ properties! {
     ZIndex "z-index" => Any,
     Float "float" => Words("none left right inline-start inline-end"),
     Flex "flex" | "flex-grow" => Any,
+    FlexDirection "flex-direction" | "flex-flow" => Any,
+    GridColumns "grid-template-columns" => Any,
     GridArea "grid-area" => Any,
     GridRow "grid-row" | "grid-row-start" => Any,
     Top "top" | "inset-block-start" => OFFSET,

@@ -217,18 +217,20 @@ impl Computed {
             look.is_bold = weight.word().starts_with("bold") || font.share(weight).is_some_and(|own| own >= SEMIBOLD);
         }
         look.is_italic = word(FontStyle).map_or(look.is_italic, |own| own != "normal");
-        // What an element strikes or raises, nothing within it can undo.
+        // What an element strikes, nothing within it can undo.
         look.is_struck |= declared.has_word(TextDecoration, "line-through");
-        look.is_raised |= declared.has_word(VerticalAlign, "super");
         if declared.has(ListStyle) {
             look.marker = declared.get(ListStyle).iter().find_map(|own| marker(own.word())).unwrap_or(look.marker);
         }
         if declared.has(FontFamily) {
-            look.typeface = Some(match commas(declared.get(FontFamily)).next() {
-                Some([Value::Text(name) | Value::Word(name)]) => Typeface::named(name),
-                Some([name, Value::Number(number, _)]) => Typeface::named(&format!("{} {number}", name.word())),
-                _ => Typeface::Letters,
-            });
+            let spelled = |part: &Value| match part {
+                Value::Text(name) | Value::Word(name) => name.to_string(),
+                Value::Number(number, _) => number.to_string(),
+                _ => String::new(),
+            };
+            let first: String = commas(declared.get(FontFamily)).next().into_iter().flatten().map(spelled).collect();
+            let is_monospaced = declared.has_word(FontFamily, "monospace");
+            look.typeface = Some(if is_monospaced { Typeface::Monospaced } else { Typeface::named(&first) });
         }
     }
 

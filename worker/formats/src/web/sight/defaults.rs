@@ -3,7 +3,6 @@
 use rustc_hash::FxHashMap;
 
 use crate::web::css::{Block, Declared, Palette, Property, Source, Unit, Value, colour};
-use crate::web::look::Display;
 use crate::web::tree::Node;
 
 /// The attributes of SVG that are properties of the same name.
@@ -47,11 +46,13 @@ impl<'t> Defaults<'t> {
             "svg" => "overflow: hidden; white-space: nowrap; text-indent: 0; text-align: start",
             "body" => "margin: 8px",
             "center" => "text-align: center",
-            "small" | "sub" => "font-size: smaller",
+            "small" => "font-size: smaller",
+            "sub" => "font-size: smaller; vertical-align: sub",
+            "tt" => "font-family: monospace",
             "sup" => "font-size: smaller; vertical-align: super",
             "del" | "s" | "strike" => "text-decoration: line-through",
             "b" | "strong" => "font-weight: bold",
-            "i" | "em" => "font-style: italic",
+            "i" | "em" | "var" | "dfn" => "font-style: italic",
             "pre" | "listing" | "xmp" | "plaintext" => "white-space: pre",
             "ol" => "list-style: decimal",
             "ul" | "menu" | "dir" => "list-style: disc",
@@ -91,6 +92,7 @@ pub fn display<'d>(element: Node, declared: &'d Declared) -> &'d str {
         "table" => "table",
         "thead" | "tbody" | "tfoot" => "table-row-group",
         "xml" | "datalist" => "none",
+        "slot" | "template" => "contents",
         "dialog" if element.attribute("open").is_none() => "none",
         _ if element.any_attribute("popover").is_some() => "none",
         "button" | "input" | "select" | "textarea" | "option" | "marquee" => "inline-block",
@@ -100,22 +102,11 @@ pub fn display<'d>(element: Node, declared: &'d Declared) -> &'d str {
     }
 }
 
-/// How its text is set off from its neighbours'.
-pub fn break_kind(element: Node, display: &str) -> Display {
-    match (element.name(), display) {
-        ("table" | "tr" | "td" | "th" | "li", _) => Display::Block,
-        (name, "none") if is_block(name) => Display::Block,
-        (_, "none" | "inline" | "contents" | "table-row-group" | "ruby") => Display::Inline,
-        _ if display.contains("inline") => Display::InlineBox,
-        _ => Display::Block,
-    }
-}
-
 /// Whatever its style.
 pub fn is_never_drawn(element: Node) -> bool {
     let name = element.name();
     if !element.is_svg() {
-        return matches!(name, "template" | "noscript" | "noembed");
+        return matches!(name, "noscript" | "noembed");
     }
     let is_passed_over = || {
         let is_chosen = |other: Node| other.is_element() && other.any_attribute("systemlanguage").is_none();
@@ -136,12 +127,7 @@ pub fn has_fallback_content(element: Node) -> bool {
     match element.name() {
         "progress" | "meter" => true,
         "object" => element.any_attribute("data").is_some_and(|address| address.trim_start().starts_with("data:")),
-        // A shadow tree without a slot has no place for its host's children.
-        _ => element.children().take(2).any(|child| {
-            child.name() == "template"
-                && child.any_attribute("shadowrootmode").is_some()
-                && !child.descendants(|_| true).any(|node| node.name() == "slot")
-        }),
+        _ => false,
     }
 }
 

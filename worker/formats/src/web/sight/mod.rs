@@ -1,5 +1,6 @@
 //! Works out what a person sees of a page: styles it, lays it out roughly, and judges each run of text in its place.
 
+mod arrangement;
 mod computed;
 mod defaults;
 mod display_list;
@@ -25,7 +26,8 @@ use self::pictures::Pictures;
 pub use self::pictures::data;
 use super::Site;
 use super::css::{Block, Budget, Cascade, Declared, Property, Pseudo, Sheet, Source, Value};
-use super::look::Look;
+use super::look::{Look, Part};
+use super::shadow::{Children, Shadows};
 use super::tree::{Node, Tree};
 
 /// Mail and exports repeat a few `style` attributes many times.
@@ -46,6 +48,12 @@ pub struct Window<'w> {
     pub is_scripted: bool,
 }
 
+pub struct Styles {
+    pub page: Sheet,
+    /// By the indexes of their roots.
+    pub of_shadows: FxHashMap<u32, Sheet>,
+}
+
 pub struct Sight {
     /// By the nodes' indexes.
     looks: Vec<Look>,
@@ -56,7 +64,8 @@ pub struct Sight {
 }
 
 impl Sight {
-    pub fn of(tree: &Tree, sheet: &Sheet, window: &Window) -> Self {
+    pub fn of<'t>(tree: &'t Tree, shadows: &Shadows<'t>, styles: &Styles, window: &Window) -> Self {
+        let sheet = &styles.page;
         let (budget, pictures) = (Budget::new(), Pictures::new(window.site, window.job));
         let root = Computed::of_page(window, sheet);
         let mut survey = Survey {
@@ -70,6 +79,8 @@ impl Sight {
                 backdrops: FxHashMap::default(),
                 is_beyond_budget: sheet.is_beyond_limits,
             },
+            shadows,
+            styles,
             budget: &budget,
             pictures: &pictures,
             window,
@@ -95,13 +106,18 @@ struct Survey<'s, 't> {
     defaults: Defaults<'t>,
     inline: FxHashMap<&'t str, Rc<Block>>,
     sight: Sight,
+    shadows: &'s Shadows<'t>,
+    styles: &'s Styles,
     budget: &'s Budget,
     pictures: &'s Pictures<'s>,
     window: &'s Window<'s>,
 }
 
 struct Open<'t> {
-    next_child: Option<Node<'t>>,
+    children: Children<'t>,
+    /// The shadow root whose styles apply to it.
+    scope: Option<u32>,
+    part: Part,
     /// What its children inherit.
     computed: Rc<Computed>,
     has_box: bool,
@@ -109,10 +125,17 @@ struct Open<'t> {
 
 impl<'t> Survey<'_, 't> {
     fn run(&mut self, root: Node<'t>, computed: Rc<Computed>) {
-        let mut open = vec![Open { next_child: root.first_child(), computed, has_box: false }];
+        let mut open = vec![Open {
+            children: self.shadows.children(root),
+            scope: None,
+            part: Part::None,
+            computed,
+            has_box: false,
+        }];
         while let Some(parent) = open.last_mut() {
-            let Some(node) = parent.next_child else {
+            let Some(node) = parent.children.next() else {
                 if parent.has_box {
+                    self.use_styles_of(parent.scope);
                     self.generate(Pseudo::After, &parent.computed);
                     self.layout.close();
                 }
@@ -120,27 +143,34 @@ impl<'t> Survey<'_, 't> {
                 open.pop();
                 continue;
             };
-            parent.next_child = node.next_sibling();
             if let Some(text) = node.as_text() {
                 let mut look = parent.computed.look;
-                look.is_unseen |= node.parent().is_some_and(svg::draws_no_text);
+                look.is_unseen |= node.parent().is_some_and(svg::draws_no_text) || self.shadows.is_undrawn(node);
                 self.sight.looks[node.index() as usize] = look;
                 if !look.is_unseen {
                     self.layout.text(node, text, &parent.computed);
                 }
             } else if !matches!(node.name(), "" | "head" | "script" | "style" | "title") {
-                let entered = self.enter(node, &parent.computed);
+                let entered = self.enter(node, parent);
                 open.push(entered);
             }
         }
     }
 
-    fn enter(&mut self, element: Node<'t>, parent: &Rc<Computed>) -> Open<'t> {
+    /// Says whether those styles were too many.
+    fn use_styles_of(&mut self, scope: Option<u32>) -> bool {
+        self.cascade.sheet = scope.and_then(|root| self.styles.of_shadows.get(&root)).unwrap_or(&self.styles.page);
+        self.cascade.sheet.is_beyond_limits
+    }
+
+    fn enter(&mut self, element: Node<'t>, outer: &Open<'t>) -> Open<'t> {
         self.budget.earn();
+        let (parent, scope) = (&outer.computed, self.shadows.scope(element, outer.scope));
+        let lacks_styles = self.use_styles_of(scope);
         let inline = element.attribute("style").map(|text| self.inline_style(text));
         let declared = self.cascade.enter(element, inline, &defaults::hints(element), self.defaults.of(element));
         let display = defaults::display(element, &declared);
-        let is_absent = display == "none" || defaults::is_never_drawn(element);
+        let is_absent = display == "none" || defaults::is_never_drawn(element) || self.shadows.is_undrawn(element);
         let is_plain = declared.is_empty() && !is_absent && !element.is_svg() && element.parent().is_some();
         let (mut computed, background) = if is_plain {
             (parent.clone(), None)
@@ -150,12 +180,19 @@ impl<'t> Survey<'_, 't> {
         };
         let first_line = self.cascade.pseudo(Pseudo::FirstLine);
         let details = self.cascade.pseudo(Pseudo::DetailsContent);
-        if self.budget.is_spent() && !computed.is_gone {
+        if (lacks_styles || self.budget.is_spent()) && !computed.is_gone {
             self.sight.is_beyond_budget = true;
             Rc::make_mut(&mut computed).vanish();
         }
+        if let Some(script) = arrangement::script(display, &declared, computed.font, parent.font.em)
+            && script != computed.look.script
+        {
+            Rc::make_mut(&mut computed).look.script = script;
+        }
+        let part = arrangement::part(element, display, &declared);
         self.sight.looks[element.index() as usize] = Look {
-            display: defaults::break_kind(element, display),
+            display: arrangement::break_kind(element, display, &declared, computed.font, outer.part),
+            part,
             word_list_depth: computed::word_list_depth(&declared),
             ..computed.look
         };
@@ -178,7 +215,8 @@ impl<'t> Survey<'_, 't> {
         {
             computed = Rc::new(computed.first_line(&first_line, self.pictures));
         }
-        Open { next_child: element.first_child(), computed, has_box }
+        let part = if display == "contents" { outer.part } else { part };
+        Open { children: self.shadows.children(element), scope, part, computed, has_box }
     }
 
     fn inline_style(&mut self, text: &'t str) -> Rc<Block> {

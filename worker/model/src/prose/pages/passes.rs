@@ -83,7 +83,7 @@ impl Flow<'_, '_> {
 
     /// Gives `false`, with the flow as it was, if some text is in doubt.
     fn write_if_plain(&mut self, write: &mut impl FnMut(&mut Flow) -> Result) -> Result<bool> {
-        let job = self.sink.job;
+        let (job, figures) = (self.sink.job, self.sink.figures.count);
         self.pass.0 = Stage::First { is_in_doubt: false };
         self.held.is_holding = true;
         let (outcome, expansion_left) = job.peek(|| (write(self), job.expansion_left()));
@@ -91,6 +91,7 @@ impl Flow<'_, '_> {
         let Held { queue, released, .. } = std::mem::take(&mut self.held);
         if matches!(stage, Stage::First { is_in_doubt: true }) {
             self.rewind();
+            self.sink.figures.count = figures;
             self.held.to_skip = released;
             return Ok(false);
         }

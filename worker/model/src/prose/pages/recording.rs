@@ -219,6 +219,7 @@ impl Flow<'_, '_> {
     #[inline]
     pub fn lay_out_cell(&mut self, cell: CellBox) {
         self.doubt_if(!cell.is_plain());
+        self.shade_cell(cell.fill);
         self.edit_story(|story| story.row()?.cells.last_mut().map(|last| last.0 = cell));
     }
 

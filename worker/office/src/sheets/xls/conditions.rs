@@ -35,7 +35,7 @@ fn difference(mut bytes: Bytes, globals: &Globals) -> Option<Difference> {
         let length = bytes.u16()?.checked_sub(2)?;
         all.code = globals.biff.text(&mut Bytes(bytes.take(length.into())?));
     } else if has(25) {
-        bytes.skip(2)?;
+        all.format_id = Some(bytes.skip(1)?.u8()?.into());
     }
     if has(26) {
         let index = Bytes(bytes.take(FONT_BYTES)?).skip(FONT_COLOUR_AT)?.u32()?;

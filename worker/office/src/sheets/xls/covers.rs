@@ -54,17 +54,17 @@ impl<'a> Inks<'a> for &'a Workbook<'_> {
     }
 
     fn picture(&self, number: u32) -> Option<Picture<'a>> {
-        let (workbook, index) = (*self, number.checked_sub(1)? as usize);
-        Some(workbook.gallery.picture(number.to_string(), move |_| {
-            let group = workbook.drawing_group.get_or_init(|| {
-                let own = Substream::at(workbook.stream).into_iter().flat_map(|own| own.records);
-                own.filter(|record| record.kind == DRAWING_GROUP)
-                    .map(|record| record.joined())
-                    .collect::<Vec<_>>()
-                    .concat()
-            });
-            thumbnail(blip(Record::at(group, 0)?.child(STORE)?.children().nth(index)?, &[])?, workbook.job)
-        }))
+        let workbook = *self;
+        Some(workbook.gallery.picture(number.to_string(), move |_| thumbnail(&workbook.file(number)?, workbook.job)))
+    }
+
+    fn file(&self, number: u32) -> Option<Vec<u8>> {
+        let group = self.drawing_group.get_or_init(|| {
+            let own = Substream::at(self.stream).into_iter().flat_map(|own| own.records);
+            own.filter(|record| record.kind == DRAWING_GROUP).map(|record| record.joined()).collect::<Vec<_>>().concat()
+        });
+        let entry = Record::at(group, 0)?.child(STORE)?.children().nth(number.checked_sub(1)? as usize)?;
+        blip(entry, &[]).map(<[u8]>::to_vec)
     }
 
     fn background(&self) -> Fill<'a> {

@@ -94,6 +94,7 @@ impl<'a> Objects<'a> {
             flow.sink.limitation(LimitationCode::ChartsNotRead)?;
         }
         flow.aside(Aside { concealed: self.shape.is_hidden, ..Aside::default() }, |flow| {
+            flow.drawn_figure()?;
             chart.write(flow)?;
             // The aside keeps the chart's own boxes at its cell, whatever they are anchored to within it.
             self.is_in_chart = true;
@@ -114,7 +115,7 @@ impl<'a> Objects<'a> {
             OBJECT => self.old_object(record, flow),
             OBJECT_TEXT => self.object_text(record, flow),
             NOTE => self.note(record.content).map(Ok),
-            BACKGROUND | MARGIN_PICTURE => Some(flow.picture()),
+            BACKGROUND | MARGIN_PICTURE => Some(flow.placeless_picture()),
             _ => return Ok(()),
         };
         written.unwrap_or_else(|| flow.sink.limitation(LimitationCode::PartUnreadable))
@@ -158,7 +159,10 @@ impl<'a> Objects<'a> {
             NOTE_BOX => return Ok(()),
             _ if self.shape.diagram.is_some() => {}
             PICTURE if is_embedding => flow.sink.limitation(LimitationCode::ObjectsNotRead)?,
-            _ if self.kind == PICTURE || self.shape.has_picture => flow.picture()?,
+            _ if self.kind == PICTURE || self.shape.has_picture => {
+                let artwork = || self.shape.look.artwork(&self.workbook);
+                flow.aside(Aside::concealed_if(self.shape.is_hidden), |flow| flow.picture(artwork))?;
+            }
             _ => {}
         }
         flow.aside(Aside { concealed: self.shape.is_hidden, ..Aside::from(Origin::TextBox) }, |flow| {

@@ -36,9 +36,15 @@ fn take(record: Record, biff: Biff, tables: &mut StyleTables) -> Option<()> {
     match record.kind {
         FONT => {
             tables.fonts.extend((tables.fonts.len() == SKIPPED_FONT).then(FontEntry::default));
-            tables.fonts.push(FontEntry::binary(bytes.u16()?, bytes.u16()?, Colour::Indexed(bytes.u16()?.into(), 0.0)));
+            let [height, flags, colour, weight, script] = [(); 5].map(|()| bytes.u16().unwrap_or(0));
+            let name = bytes.skip(4).and_then(|name| biff.short_text(name));
+            tables.fonts.push(FontEntry::binary(
+                [height, flags, weight, script],
+                Colour::Indexed(colour.into(), 0.0),
+                name,
+            ));
         }
-        NUMBER_FORMAT => drop(tables.codes.insert(bytes.u16()?.into(), biff.code(&mut bytes)?)),
+        NUMBER_FORMAT => drop(tables.palette.codes.insert(bytes.u16()?.into(), biff.code(&mut bytes)?)),
         FORMAT => {
             let (font, number_format) = (bytes.u16()?.into(), bytes.u16()?.into());
             let own = u16::from(bytes.0.get(2).copied().unwrap_or(0));

@@ -23,8 +23,12 @@ pub fn read(package: &Package, name: &str, tables: &mut StyleTables) -> Result {
     let mut is_in_cell_formats = false;
     Records::each(package.zip, name, |kind, bytes| {
         match kind {
-            NUMBER_FORMAT => drop(tables.codes.insert(bytes.u16()?.into(), text(bytes)?)),
-            FONT => tables.fonts.push(FontEntry::binary(bytes.u16()?, bytes.u16()?, colour(bytes.skip(8)?)?)),
+            NUMBER_FORMAT => drop(tables.palette.codes.insert(bytes.u16()?.into(), text(bytes)?)),
+            FONT => {
+                let (numbers, colour) =
+                    ([bytes.u16()?, bytes.u16()?, bytes.u16()?, bytes.u16()?], colour(bytes.skip(4)?)?);
+                tables.fonts.push(FontEntry::binary(numbers, colour, bytes.skip(1).and_then(text)));
+            }
             FILL => tables.fills.push(fill(bytes)?),
             DIFFERENCE => tables.differences.push(difference(bytes).unwrap_or_default()),
             BEGIN_CELL_FORMATS | END_CELL_FORMATS => is_in_cell_formats = kind == BEGIN_CELL_FORMATS,
@@ -66,6 +70,7 @@ fn difference(bytes: &mut Bytes) -> Option<Difference> {
             0x02 => back = colour(value),
             0x05 => all.ink = colour(value),
             0x26 => all.code = value.u16().and_then(|units| value.utf16(units.into())),
+            0x29 => all.format_id = value.u16().map(u32::from),
             _ => {}
         }
     }

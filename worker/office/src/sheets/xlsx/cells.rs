@@ -8,6 +8,7 @@ use docmoat_model::xml::{Node, Xml};
 use docmoat_protocol::{Damage, LimitationCode, Value};
 use rustc_hash::FxHashMap;
 
+use super::rich_values::RichValue;
 use super::strings::{self, SharedStrings};
 use super::{Workbook, plain};
 use crate::sheets::formula;
@@ -105,11 +106,14 @@ pub struct Cells<'r, 'strings, T> {
     /// Each shared formula, with the cell that it was written for.
     groups: FxHashMap<u32, (Address, String)>,
     last: Address,
+    /// The cells that hold a picture, each with the number of its rich value.
+    pub pictures: Vec<(Address, usize)>,
 }
 
 impl<'r, 'strings, T: Target> Cells<'r, 'strings, T> {
     pub fn new(workbook: &'r Workbook, strings: &'r mut SharedStrings<'strings>, rows: &'r mut T) -> Self {
-        Self { workbook, strings, rows, groups: FxHashMap::default(), last: Address { row: 0, column: 0 } }
+        let last = Address { row: 0, column: 0 };
+        Self { workbook, strings, rows, groups: FxHashMap::default(), last, pictures: Vec::new() }
     }
 
     /// `xml` is at `sheetData`.
@@ -146,13 +150,23 @@ impl<'r, 'strings, T: Target> Cells<'r, 'strings, T> {
         if let Some(text) = element.child("is") {
             strings::push_rich(text, &self.workbook.styles.palette, inline);
         }
-        let cell = Stored {
+        let mut cell = Stored {
             at: element.keyword("r").and_then(Address::parse),
             style: element.number("s").unwrap_or(0),
             kind: Kind::named(element.keyword("t").unwrap_or_default()),
             formula: element.child("f").map(|formula| Formula { text: formula.text(), group: formula.number("si") }),
             value: element.child("v").map(Node::text),
         };
+        let (workbook, rich_value) = (self.workbook, element.number("vm").unwrap_or(0));
+        match workbook.rich_values.get(rich_value) {
+            Some(RichValue::Picture(..)) => {
+                self.cell(&Stored { formula: None, value: None, ..cell }, None)?;
+                self.pictures.push((self.last, rich_value));
+                return Ok(());
+            }
+            Some(RichValue::Text(text)) => cell.value = Some(text.into()),
+            None => {}
+        }
         self.cell(&cell, inline.get(0))
     }
 

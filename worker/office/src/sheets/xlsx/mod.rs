@@ -5,6 +5,7 @@ mod charted;
 mod comments;
 mod conditions;
 mod plain;
+mod rich_values;
 mod strings;
 mod stylesheet;
 mod surroundings;
@@ -16,6 +17,7 @@ use docmoat_protocol::{Damage, Format};
 
 use self::cells::Cells;
 use self::charted::Charted;
+use self::rich_values::RichValues;
 use self::strings::SharedStrings;
 use self::surroundings::Surroundings;
 use super::parts::{self, People};
@@ -34,6 +36,7 @@ struct Workbook<'a> {
     has_placeholder_results: bool,
     styles: Styles,
     people: People,
+    rich_values: RichValues,
 }
 
 /// `xml` is the workbook part, at its root.
@@ -56,8 +59,8 @@ pub fn open(package: &Package, mut xml: Xml, answer: &mut Answer) -> Result {
         }
     }
     let (overview, styles) = parts::overview_and_styles(package, Format::Xlsx, stylesheet::read)?;
-    let people = parts::people(package)?;
-    let workbook = Workbook { package, dates, has_placeholder_results, styles, people };
+    let (people, rich_values) = (parts::people(package)?, RichValues::read(package)?);
+    let workbook = Workbook { package, dates, has_placeholder_results, styles, people, rich_values };
     let mut strings = SharedStrings::open(package, &workbook.styles.palette)?;
     let charted = Charted::new(&workbook, &tabs);
     serve(overview, &tabs, answer, |tab, sink| {
@@ -74,12 +77,14 @@ impl Workbook<'_> {
         let mut layout = self.layout(&part)?;
         layout.conditions.read_values_with(|| package.zip.job.peek(|| self.values(&part.name)).ok());
         let mut rows = Rows::new(sink, self.dates, layout);
-        let mut surroundings = Surroundings::default();
+        let (mut surroundings, mut pictures) = (Surroundings::default(), Vec::new());
         let mut xml = package.xml(&part.name)?;
         let root = xml.scope();
         while let Some(element) = xml.child(root)? {
             if element.local_name() == "sheetData" {
-                let read = Cells::new(self, strings, &mut rows).read(&mut xml);
+                let mut cells = Cells::new(self, strings, &mut rows);
+                let read = cells.read(&mut xml);
+                pictures.append(&mut cells.pictures);
                 rows.flush().and(read)?;
             } else {
                 surroundings.take(&mut xml, &mut rows.layout)?;
@@ -89,6 +94,7 @@ impl Workbook<'_> {
         for name in part.all_of("comments") {
             report_damage(comments::read(package, name, &mut notes), sink)?;
         }
+        self.rich_values.write_pictures(&pictures, package, sink)?;
         parts::write_attached(package, &part, &self.people, &layout, Some(charted), notes, sink)?;
         surroundings.margins.write(sink)
     }

@@ -2,7 +2,7 @@
 
 use docmoat_model::Result;
 use docmoat_model::grid::Alignment;
-use docmoat_model::style::Rgb;
+use docmoat_model::style::{Rgb, Script, Typeface};
 use docmoat_model::xml::Node;
 
 use super::strings::decoded;
@@ -40,7 +40,7 @@ fn chosen(item: Node) -> Node {
 
 fn add_code(item: Node, tables: &mut StyleTables) {
     if let Some((id, code)) = item.number("numFmtId").zip(item.attribute("formatCode")) {
-        tables.codes.insert(id, decoded(&code).into_owned());
+        tables.palette.codes.insert(id, decoded(&code).into_owned());
     }
 }
 
@@ -83,7 +83,8 @@ pub fn difference(item: Node) -> Difference {
         None => item.child("fill").map(fill),
     };
     let code = item.child("numFmt").and_then(|format| Some(decoded(&format.attribute("formatCode")?).into_owned()));
-    Difference { ink: stated(item.at(&["font", "color"])), fill, code }
+    let format_id = item.child("numFmt").and_then(|format| format.number("numFmtId"));
+    Difference { ink: stated(item.at(&["font", "color"])), fill, code, format_id }
 }
 
 fn add_table_style(style: Node, tables: &mut StyleTables) {
@@ -93,10 +94,16 @@ fn add_table_style(style: Node, tables: &mut StyleTables) {
 
 /// A `font`, or a run's `rPr`.
 pub fn font(item: Node) -> FontEntry {
+    let is_on = |name| item.child(name).is_some_and(|switch| switch.flag("val") != Some(false));
+    let value = |name| item.child(name)?.keyword("val");
     FontEntry {
         colour: colour(item.child("color")),
         points: item.child("sz").and_then(|size| size.number("val")),
-        struck: item.child("strike").is_some_and(|strike| strike.flag("val") != Some(false)),
+        struck: is_on("strike"),
+        bold: is_on("b"),
+        italic: is_on("i"),
+        script: Script::named(value("vertAlign")),
+        typeface: Typeface::named(value("name").or_else(|| value("rFont")).unwrap_or_default()),
     }
 }
 

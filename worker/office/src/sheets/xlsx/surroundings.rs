@@ -105,6 +105,9 @@ impl<'a> Workbook<'a> {
                         add_merge_or_link(item, part, package, layout)?;
                     }
                 }
+                "autoFilter" if let Some(area) = xml.element().keyword("ref").and_then(Area::parse) => {
+                    layout.head_row(area.first.row);
+                }
                 "conditionalFormatting" => self.add_rules(xml.tree()?, layout)?,
                 "extLst" | "AlternateContent" => {
                     let mut lists =

@@ -1,4 +1,4 @@
-//! The chart, SmartArt or other object that a shape is a picture of.
+//! The chart, equation, SmartArt or other object that a shape is a picture of.
 
 use std::io::Read;
 
@@ -10,21 +10,21 @@ use flate2::read::ZlibDecoder;
 use super::presentation::Presentation;
 use super::scene::Placed;
 use crate::drawing::write_diagram;
-use crate::objects::write_chart_file;
+use crate::objects::write_object_file;
 
 const STORAGE: u16 = 0x1011;
 
 /// Whether [`write`] stands for the shape's picture.
 pub fn is_read(placed: &Placed, presentation: &Presentation) -> bool {
-    placed.shape.diagram.is_some() || placed.object.is_some_and(|id| presentation.charts.contains_key(&id))
+    placed.shape.diagram.is_some() || placed.object.is_some_and(|id| presentation.objects.contains_key(&id))
 }
 
 pub fn write(placed: &Placed, presentation: &Presentation, flow: &mut Flow) -> Result {
-    match (placed.shape.diagram, placed.object.map(|id| presentation.charts.get(&id))) {
+    match (placed.shape.diagram, placed.object.map(|id| presentation.objects.get(&id))) {
         (Some(package), _) => write_diagram(package, flow),
         (None, Some(Some(storage))) => {
             let content = ignore_damage(unpack(*storage, presentation))?.unwrap_or_default();
-            write_chart_file(&content, flow)
+            write_object_file(&content, placed.placement.map(|placement| placement.size()), flow)
         }
         (None, Some(None)) => flow.sink.limitation(LimitationCode::ObjectsNotRead),
         (None, None) => Ok(()),

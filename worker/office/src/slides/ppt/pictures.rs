@@ -30,11 +30,12 @@ impl<'a> Pictures<'a> {
         }
     }
 
-    pub fn get(&self, number: u32) -> Option<Picture<'_>> {
-        let (entry, job) = (*self.entries.get(number.checked_sub(1)? as usize)?, self.ole.job);
-        Some(self.gallery.picture(number.to_string(), move |_| {
-            let stream = self.stream.get_or_init(|| job.peek(|| self.ole.read("Pictures")).unwrap_or_default());
-            thumbnail(blip(entry, stream)?, job)
-        }))
+    pub fn get(&self, number: u32) -> Picture<'_> {
+        self.gallery.picture(number.to_string(), move |_| thumbnail(self.file(number)?, self.ole.job))
+    }
+
+    pub fn file(&self, number: u32) -> Option<&[u8]> {
+        let entry = *self.entries.get(number.checked_sub(1)? as usize)?;
+        blip(entry, self.stream.get_or_init(|| self.ole.job.peek(|| self.ole.read("Pictures")).unwrap_or_default()))
     }
 }

@@ -2,7 +2,7 @@
 
 use docmoat_model::Result;
 use docmoat_model::container::{Bytes, Ole};
-use docmoat_model::style::SymbolFont;
+use docmoat_model::style::Typeface;
 use docmoat_protocol::Damage;
 use rustc_hash::FxHashMap;
 
@@ -12,7 +12,7 @@ use super::pictures::Pictures;
 use super::styles::Styles;
 use super::text::{NUMBERING, TEXT_HEADER, Text};
 use crate::art::Record;
-use crate::drawing::names_chart;
+use crate::drawing::{names_chart, names_equation};
 
 const STRING: u16 = 0x0FBA;
 const SETTINGS: u16 = 0x03E9;
@@ -52,10 +52,10 @@ pub struct Presentation<'a> {
     pub styles: Styles,
     pub margins: Option<Record<'a>>,
     pub notes_margins: Option<Record<'a>>,
-    fonts: FxHashMap<u16, SymbolFont>,
+    fonts: FxHashMap<u16, Typeface>,
     pub links: FxHashMap<u32, String>,
-    /// The object that holds each embedded chart.
-    pub charts: FxHashMap<u32, u32>,
+    /// The object that holds each embedded chart and equation.
+    pub objects: FxHashMap<u32, u32>,
     pub pictures: Pictures<'a>,
     pub has_macros: bool,
 }
@@ -70,7 +70,7 @@ impl<'a> Presentation<'a> {
             [0, 1, 2].map(|which| entries(document.numbered(LIST, which).unwrap_or_default()));
         let [masters, notes] = [masters, notes].map(|list| list.into_iter().map(|entry| (entry.id, entry)).collect());
         add_numbering(&mut slides, tag(child(INFORMATION), "___PPT9").child(LISTED_NUMBERING).unwrap_or_default());
-        let font = |font: Record| Some((font.instance, SymbolFont::named(font.text().split('\0').next()?)?));
+        let font = |font: Record| Some((font.instance, Typeface::named(font.text().split('\0').next()?)));
         let macros =
             child(INFORMATION).child(MACROS).and_then(|macros| macros.children().next()?.fields().skip(4)?.u32());
         Ok(Self {
@@ -85,13 +85,13 @@ impl<'a> Presentation<'a> {
             notes_margins: document.numbered(MARGINS, NOTES_MARGINS),
             fonts: child(ENVIRONMENT).child(FONTS).unwrap_or_default().all(FONT).filter_map(font).collect(),
             links: child(EXTERNALS).all(LINK).filter_map(link).collect(),
-            charts: child(EXTERNALS).all(EMBEDDED_OBJECT).filter_map(chart).collect(),
+            objects: child(EXTERNALS).all(EMBEDDED_OBJECT).filter_map(readable_object).collect(),
             pictures: Pictures::new(document, ole),
             has_macros: macros == Some(1),
         })
     }
 
-    pub fn font(&self, number: Option<u16>) -> Option<SymbolFont> {
+    pub fn font(&self, number: Option<u16>) -> Option<Typeface> {
         self.fonts.get(&number?).copied()
     }
 }
@@ -147,9 +147,9 @@ fn link(link: Record) -> Option<(u32, String)> {
     ))
 }
 
-fn chart(object: Record) -> Option<(u32, u32)> {
+fn readable_object(object: Record) -> Option<(u32, u32)> {
     const IDENTITY: u16 = 0x0FC3;
-    string(object, 2).filter(|program| names_chart(program.as_bytes()))?;
+    string(object, 2).filter(|program| names_chart(program.as_bytes()) || names_equation(program.as_bytes()))?;
     let mut fields = object.child(IDENTITY)?.fields();
     Some((fields.skip(8)?.u32()?, fields.skip(4)?.u32()?))
 }

@@ -40,7 +40,7 @@ pub fn write_notes(slide: &SlideRecord, flow: &mut Flow) -> Result {
     for placed in scene.shapes.iter().flat_map(|placed| std::iter::once(placed).chain(&placed.cells)) {
         flow.aside(deck::speaker_notes(placed.purpose), |flow| {
             placed.text.filter(|text| !text.is_bare_number()).map_or(Ok(()), |text| text.write(&pane, flow))?;
-            placed.shape.extras.write(false, flow)
+            placed.shape.extras.write(false, || slide.artwork(&placed.look), flow)
         })?;
     }
     for (purpose, text) in [

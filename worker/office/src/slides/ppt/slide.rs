@@ -2,11 +2,11 @@
 
 use std::rc::Rc;
 
-use docmoat_model::Result;
 use docmoat_model::deck::{Motion, Placeholder, Slide, SlideShape, SlideWriter};
 use docmoat_model::prose::{Aside, Flow, Role};
 use docmoat_model::scene::{Fill, Frame, Picture, Site};
 use docmoat_model::style::{Paint, Rgb, Surface};
+use docmoat_model::{Artwork, Result};
 use docmoat_protocol::LimitationCode;
 
 use super::margins::{MARGINS, Margins};
@@ -89,6 +89,10 @@ impl<'a> SlideRecord<'a> {
         slide.write(&mut &*self, flow)
     }
 
+    pub fn artwork(&self, look: &Look) -> Artwork {
+        look.artwork(&SlideInks { slide: self, background: Fill::Clear })
+    }
+
     fn write_text(&self, text: Text, role: Role, frame: Frame, site: Site, flow: &mut Flow) -> Result {
         let Self { presentation, margins, scheme, .. } = self;
         let styles = if text.kind() == kind::OTHER { &presentation.styles } else { &self.master.styles };
@@ -107,7 +111,11 @@ impl<'s> Inks<'s> for SlideInks<'s> {
     }
 
     fn picture(&self, number: u32) -> Option<Picture<'s>> {
-        self.slide.presentation.pictures.get(number)
+        Some(self.slide.presentation.pictures.get(number))
+    }
+
+    fn file(&self, number: u32) -> Option<Vec<u8>> {
+        self.slide.presentation.pictures.file(number).map(<[u8]>::to_vec)
     }
 
     fn background(&self) -> Fill<'s> {
@@ -147,7 +155,7 @@ impl SlideWriter<&Placed<'_>> for &SlideRecord<'_> {
         all.try_for_each(|placed| {
             let is_read = objects::is_read(placed, self.presentation);
             flow.aside(Aside::concealed_if(placed.shape.is_hidden), |flow| {
-                placed.shape.extras.write_picture(is_read, flow)
+                placed.shape.extras.write_picture(is_read, || self.artwork(&placed.look), flow)
             })
         })
     }
@@ -157,9 +165,9 @@ impl SlideWriter<&Placed<'_>> for &SlideRecord<'_> {
             self.write_text(*text, Role::Text, Frame::default(), Site::on(Surface::PANE).hidden_if(true), flow)?;
         }
         if !self.relations.has_master_background
-            && self.scene.background.as_ref().is_some_and(|own| own.extras.has_picture)
+            && let Some(background) = self.scene.background.as_ref().filter(|own| own.extras.has_picture)
         {
-            flow.picture()?;
+            flow.picture(|| self.artwork(&Look::of(background.record)))?;
         }
         flow.sink.limitation_if(LimitationCode::PartUnreadable, self.scene.is_damaged)?;
         remarks::write_notes(self, flow)?;

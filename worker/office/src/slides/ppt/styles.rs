@@ -36,6 +36,8 @@ pub struct ParagraphStyle {
 #[derive(Clone, Copy, Default)]
 pub struct RunStyle {
     pub has_effect: Option<bool>,
+    pub is_bold: Option<bool>,
+    pub is_italic: Option<bool>,
     /// Which entry of the text's numbering applies.
     pub numbering: usize,
     pub font: Option<u16>,
@@ -136,7 +138,10 @@ impl RunStyle {
         let (flags, font) = (entry.number(0xFFFF).unwrap_or(0), entry.number(0x1_0000));
         entry.skip_numbers(&[0x20_0000, 0x40_0000]);
         let effects = entry.mask as u16 & SHADOW_OR_RELIEF;
+        let [is_bold, is_italic] = [0x1, 0x2].map(|bit| (entry.mask as u16 & bit != 0).then_some(flags & bit != 0));
         let style = Self {
+            is_bold,
+            is_italic,
             has_effect: (effects != 0).then_some(flags & effects != 0),
             numbering: usize::from(flags >> 10 & 0xF),
             font,
@@ -151,6 +156,8 @@ impl RunStyle {
     pub fn over(self, lower: Self) -> Self {
         Self {
             has_effect: self.has_effect.or(lower.has_effect),
+            is_bold: self.is_bold.or(lower.is_bold),
+            is_italic: self.is_italic.or(lower.is_italic),
             numbering: self.numbering,
             font: self.font.or(lower.font),
             symbol_font: self.symbol_font.or(lower.symbol_font),

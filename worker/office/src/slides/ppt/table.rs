@@ -37,7 +37,7 @@ pub fn write(parts: &[Placed], flow: &mut Flow, write_text: impl Fn(&Placed, Tex
         .map(|(cell, bounds)| (indices([bounds.left, bounds.top]), indices([bounds.right, bounds.bottom]), *cell))
         .collect();
     cells.sort_by_key(|([column, row], ..)| (*row, *column));
-    flow.start_table(edges[0].len() as u32);
+    flow.start_table(edges[0].len() as u32)?;
     for row in cells.chunk_by(|a, b| a.0[1] == b.0[1]) {
         flow.start_row()?;
         for (start, end, cell) in row {

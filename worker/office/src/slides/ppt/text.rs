@@ -7,7 +7,7 @@ use docmoat_model::container::Bytes;
 use docmoat_model::deck::{Body, Bullet, Paragraph, Run, USUAL_POINTS};
 use docmoat_model::prose::{Flow, Role};
 use docmoat_model::scene::{Frame, Site};
-use docmoat_model::style::{Size, TextStyle, Typeface};
+use docmoat_model::style::{Script, Size, TextStyle, Typeface};
 
 use super::margins::Margins;
 use super::presentation::Presentation;
@@ -184,8 +184,10 @@ impl<'s> Content<'s> {
             frame.presentation.file.job.expand(field.map_or(0, str::len) as u64)?;
             let stored = field.map_or_else(|| String::from_utf16_lossy(&self.units[text.start..end]), str::to_owned);
             let style = TextStyle {
-                typeface: font(run.font).map(Typeface::Symbols).or(font(run.symbol_font).map(Typeface::WithSymbols)),
-                raised: run.rise.map(|rise| rise > 0),
+                typeface: Typeface::with_symbols(font(run.font), font(run.symbol_font).and_then(Typeface::symbol_font)),
+                bold: run.is_bold,
+                italic: run.is_italic,
+                script: run.rise.map(|percent| Script::at(f32::from(percent) / 100.0)),
                 size: run.points.filter(|points| *points > 0).map(|points| Size::Points(points.into())),
                 // A link has the scheme's colour for links, whatever its own.
                 ink: if link.is_some() { None } else { run.ink.map(|ink| frame.scheme.ink(ink)) },
@@ -204,7 +206,7 @@ fn bullet(style: ParagraphStyle, numbering: Bullet, presentation: &Presentation)
     match style.bullet.and_then(|unit| char::from_u32(unit.into())) {
         _ if style.has_bullet != Some(true) => Bullet::None,
         _ if numbering != Bullet::None => numbering,
-        Some(sign) if !sign.is_control() => Bullet::Sign(sign, font),
+        Some(sign) if !sign.is_control() => Bullet::Sign(sign, font.and_then(Typeface::symbol_font)),
         _ => Bullet::Sign('•', None),
     }
 }

@@ -137,8 +137,8 @@ impl SlideWriter<Source<'_>> for &SlidePart<'_> {
             None => self.part.first_of("slideLayout").is_some(),
         };
         flow.sink.limitation_if(LimitationCode::PartUnreadable, has_lost_template)?;
-        if self.root.at(&["cSld", "bg", "bgPr", "blipFill"]).is_some() {
-            flow.picture()?;
+        if let Some(fill) = self.root.at(&["cSld", "bg", "bgPr", "blipFill"]) {
+            flow.picture(|| self.canvas(self.part).artwork(Some(fill)))?;
         }
         let has_controls = self.root.at(&["cSld", "controls"]).is_some_and(|list| list.children().next().is_some());
         flow.sink.limitation_if(LimitationCode::ObjectsNotRead, has_controls)?;

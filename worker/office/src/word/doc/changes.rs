@@ -12,6 +12,8 @@ pub mod code {
     pub const IS_DATA: u16 = 0x0806;
     pub const IS_OBJECT: u16 = 0x080A;
     pub const STYLE_SEPARATOR: u16 = 0x0818;
+    pub const BOLD: u16 = 0x0835;
+    pub const ITALIC: u16 = 0x0836;
     pub const STRUCK: u16 = 0x0837;
     pub const OUTLINED: u16 = 0x0838;
     pub const SHADOWED: u16 = 0x0839;
@@ -84,6 +86,7 @@ pub mod code {
     pub const CELL_SHADINGS: [u16; 3] = [0xD612, 0xD616, 0xD60C];
     pub const MERGE_DOWN: u16 = 0xD62B;
     pub const SHADE_CELLS: u16 = 0xD62D;
+    pub const ROW_IS_HEADER: u16 = 0x3404;
     pub const TABLE_ANCHORS: u16 = 0x360D;
     pub const OLD_ROW_ALIGNMENT: u16 = 0x5400;
     pub const ROW_ALIGNMENT: u16 = 0x548A;

@@ -3,7 +3,7 @@
 use docmoat_model::container::Bytes;
 use docmoat_model::prose::Role;
 use docmoat_model::prose::pages::ParagraphLayout;
-use docmoat_model::style::{Paint, TextStyle, Typeface};
+use docmoat_model::style::{Paint, Script, TextStyle, Typeface};
 use docmoat_model::{Job, Result};
 
 use super::changes::{Change, changes, code, colour, old_colour, old_shading, shading};
@@ -204,7 +204,9 @@ impl<'a> Formats<'a> {
             code::STRUCK => look.struck = Some(switched(styled.struck == Some(true))),
             code::STRUCK_TWICE => look.struck_twice = Some(switched(styled.struck_twice == Some(true))),
             code::OUTLINED | code::SHADOWED | code::IMPRINTED | code::EMBOSSED => look.has_effect |= switched(false),
-            code::SCRIPT => look.raised = Some(value == 1),
+            code::SCRIPT => look.script = Some(Script::numbered(value)),
+            code::BOLD => look.bold = Some(switched(styled.bold == Some(true))),
+            code::ITALIC => look.italic = Some(switched(styled.italic == Some(true))),
             code::FONT => look.typeface = Some(self.font(value as u16)),
             code::SIZE => set_half_points(look, value as u16),
             code::COMPLEX_SIZE => set_complex_half_points(look, value as u16),

@@ -18,6 +18,7 @@ pub fn apply(change: Change, row: &mut Row) -> Option<()> {
         code::CELLS => (row.left, row.cells) = cells(operand)?,
         code::ROW_HEIGHT => row.height = row_height(change.points()),
         code::OLD_ROW_ALIGNMENT | code::ROW_ALIGNMENT => row.alignment = layout::alignment(change),
+        code::ROW_IS_HEADER => row.is_header = change.value() != 0,
         code::ROW_RIGHT_TO_LEFT => row.is_right_to_left = change.value() != 0,
         code::TABLE_ANCHORS | code::TABLE_LEFT | code::TABLE_TOP => layout::place(change, &mut row.frame),
         code::INSERT_CELLS => {

@@ -5,11 +5,12 @@ use std::ops::Range;
 
 use docmoat_model::container::Bytes;
 use docmoat_model::geometry::{Bounds, Matrix};
+use docmoat_model::math::Math;
 use docmoat_model::prose::pages::{Float, Reference};
 use docmoat_model::prose::{Aside, Flow};
 use docmoat_model::scene::{Fill, Gallery, Layer, Picture, PictureFill};
-use docmoat_model::style::Rgb;
-use docmoat_model::{Job, Result, caps};
+use docmoat_model::style::{Rgb, Surface, TextStyle};
+use docmoat_model::{Artwork, Job, Result, caps};
 use docmoat_protocol::{LimitationCode, Origin};
 use docmoat_vision::picture::thumbnail;
 use rustc_hash::FxHashMap;
@@ -19,7 +20,7 @@ use super::file::{File, Part, Region};
 use super::notes::within;
 use crate::art::{self, ArtShape, Inks, Look, Record, blip};
 use crate::drawing::{to_unit, write_diagram};
-use crate::objects::write_object;
+use crate::objects::{self, write_object};
 use crate::word::floats::{self, Anchor};
 use crate::word::twips;
 
@@ -41,6 +42,8 @@ pub struct Drawings<'a> {
     boxes: BTreeMap<(bool, u32), Range<usize>>,
     /// The position of the picture that stands for a chart which has been read.
     chart_picture: Option<usize>,
+    /// An equation in the text, until the picture that gives its size.
+    equation: Option<Math>,
     background: Option<Record<'a>>,
     pictures: Vec<Record<'a>>,
     gallery: &'a Gallery,
@@ -50,9 +53,8 @@ pub struct Drawings<'a> {
 
 impl<'a> Drawings<'a> {
     pub fn read(file: &'a File, gallery: &'a Gallery, job: &'a Job<'a>) -> Self {
-        let (anchored, boxes) = Default::default();
-        let mut drawings =
-            Self { anchored, boxes, chart_picture: None, background: None, pictures: Vec::new(), gallery, file, job };
+        let (anchored, boxes, chart_picture, equation, background, pictures) = Default::default();
+        let mut drawings = Self { anchored, boxes, chart_picture, equation, background, pictures, gallery, file, job };
         let mut by_id = drawings.read_shapes(Bytes(file.part(Part::Drawings)));
         let sides = [
             (false, Part::BodyShapes, Region::Body, Part::BodyBoxTexts, Region::BodyBoxes),
@@ -128,6 +130,10 @@ impl<'a> Inks<'a> for Drawings<'a> {
         Some(self.decoded(number.to_string(), *self.pictures.get(number.checked_sub(1)? as usize)?))
     }
 
+    fn file(&self, number: u32) -> Option<Vec<u8>> {
+        blip(*self.pictures.get(number.checked_sub(1)? as usize)?, &self.file.main).map(<[u8]>::to_vec)
+    }
+
     fn background(&self) -> Fill<'a> {
         Fill::Unknown
     }
@@ -143,7 +149,7 @@ fn rectangle(fields: &mut Bytes, length: impl Fn(i32) -> f32) -> Bounds {
     Bounds { left, top, right, bottom }
 }
 
-impl Doc<'_, '_, '_> {
+impl<'a> Doc<'_, 'a, '_> {
     pub(super) fn floating_shape(&mut self, position: usize, flow: &mut Flow) -> Result {
         match self.drawings.anchored.remove(&position) {
             Some((record, anchor, is_margin)) => {
@@ -188,31 +194,43 @@ impl Doc<'_, '_, '_> {
             flow.shape(self.layers, layers, frame, |flow| {
                 text.map_or(Ok(()), |text| self.aside(text, Aside::from(Origin::TextBox), flow))
             })?;
-            let is_read = shape.is_object && self.object(shape.object_id, flow)?;
-            self.write_extras(&shape, is_read, flow)
+            let frame = Some(placement.size());
+            let is_read = shape.is_object && write_object(self.ole, &storage(shape.object_id), frame, flow)?;
+            write_extras(&shape, is_read, || Look::of(record).artwork(&self.drawings), flow)
         })
-    }
-
-    fn write_extras(&self, shape: &ArtShape, is_read: bool, flow: &mut Flow) -> Result {
-        shape.diagram.map_or(Ok(()), |package| write_diagram(package, flow))?;
-        shape.extras.write(is_read || shape.diagram.is_some(), flow)
-    }
-
-    fn object(&self, id: u32, flow: &mut Flow) -> Result<bool> {
-        write_object(self.ole, &format!("ObjectPool/_{}", id as i32), flow)
     }
 
     /// An object in the text is a field, whose result is its picture.
     pub(super) fn inline_object(&mut self, separator: usize, id: u32, flow: &mut Flow) -> Result {
-        self.drawings.chart_picture = self.object(id, flow)?.then_some(separator + 1);
+        self.drawings.equation = objects::equation(self.ole, &storage(id))?;
+        if self.drawings.equation.is_none() {
+            self.drawings.chart_picture = write_object(self.ole, &storage(id), None, flow)?.then_some(separator + 1);
+        }
         Ok(())
     }
 
-    pub(super) fn inline_picture(&mut self, position: usize, offset: Option<u32>, flow: &mut Flow) -> Result {
+    /// Adds the equation that waits for its picture, which is at `offset`. Says whether there was one.
+    pub(super) fn push_equation(
+        &mut self,
+        offset: Option<u32>,
+        run: &TextStyle,
+        surface: Surface,
+        flow: &mut Flow,
+    ) -> Result<bool> {
+        let Some(math) = self.drawings.equation.take() else { return Ok(false) };
+        objects::push_equation(&math, Some(self.picture_at(offset).1), run, surface, flow).map(|()| true)
+    }
+
+    /// With its size in points.
+    fn picture_at(&self, offset: Option<u32>) -> (&'a [u8], [f32; 2]) {
         let data = offset.and_then(|offset| self.file.data.get(offset as usize..)).unwrap_or_default();
         let mut header = Bytes(data.get(PICTURE_SIZE_AT..).unwrap_or_default());
         let [width, height, across, down] = [(); 4].map(|()| header.u16().unwrap_or(0));
-        let size = [(width, across), (height, down)].map(|(side, scale)| twips(side) * f32::from(scale) / 1000.0);
+        (data, [(width, across), (height, down)].map(|(side, scale)| twips(side) * f32::from(scale) / 1000.0))
+    }
+
+    pub(super) fn inline_picture(&mut self, position: usize, offset: Option<u32>, flow: &mut Flow) -> Result {
+        let (data, size) = self.picture_at(offset);
         let (record, entry) = inline_shape(data).unzip();
         let picture = entry.flatten().map(|entry| self.drawings.decoded(format!("at {}", offset.unwrap_or(0)), entry));
         let layer = Layer::upright(
@@ -220,10 +238,12 @@ impl Doc<'_, '_, '_> {
             picture.map_or(Fill::Unknown, |own| Fill::Picture(PictureFill::stretched(own))),
         );
         flow.float(Float { size, ..Float::default() }, |flow| flow.shape(self.layers, vec![layer], None, |_| Ok(())))?;
-        let Some(record) = record else { return flow.picture() };
+        let Some(record) = record else { return flow.picture(|| Artwork::Absent) };
         // Many pictures can name one shape.
         self.ole.job.expand(record.body.len() as u64)?;
-        self.write_extras(&ArtShape::new(record), self.drawings.chart_picture == Some(position), flow)
+        let stored = || entry.flatten().and_then(|entry| blip(entry, &self.file.main)).map(<[u8]>::to_vec);
+        let artwork = || art::artwork(stored(), Look::of(record).crop());
+        write_extras(&ArtShape::new(record), self.drawings.chart_picture == Some(position), artwork, flow)
     }
 
     /// Word shows no box that no shape holds.
@@ -233,6 +253,15 @@ impl Doc<'_, '_, '_> {
         }
         Ok(())
     }
+}
+
+fn storage(object: u32) -> String {
+    format!("ObjectPool/_{}", object as i32)
+}
+
+fn write_extras(shape: &ArtShape, is_read: bool, artwork: impl FnOnce() -> Artwork, flow: &mut Flow) -> Result {
+    shape.diagram.map_or(Ok(()), |package| write_diagram(package, flow))?;
+    shape.extras.write(is_read || shape.diagram.is_some(), artwork, flow)
 }
 
 /// With the entry that holds its picture.

@@ -176,7 +176,10 @@ impl Doc<'_, '_, '_> {
             self.drop_shape(position);
             return Ok(());
         }
-        flow.nested_aside(Aside::concealed_if(story.surface().hides(look)), |flow| match unit {
+        if unit == PICTURE && self.push_equation(run.data_offset, look, story.surface(), flow)? {
+            return Ok(());
+        }
+        flow.nested_aside(Aside::hanging_on(look, story.surface()), |flow| match unit {
             SHAPE => self.floating_shape(position, flow),
             PICTURE => self.inline_picture(position, run.data_offset, flow),
             _ => self.inline_object(position, run.data_offset.unwrap_or(0), flow),

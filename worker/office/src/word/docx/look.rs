@@ -1,6 +1,6 @@
 //! A run's properties and shadings, in the shared style's terms.
 
-use docmoat_model::style::{Paint, Rgb, Size, TextStyle, Typeface};
+use docmoat_model::style::{Paint, Rgb, Script, Size, TextStyle, Typeface};
 use docmoat_model::xml::{Node, Ns};
 
 use super::{is_on, layout};
@@ -16,7 +16,9 @@ pub fn of_run(properties: Node, palette: &Palette) -> TextStyle {
             (Ns::Word, "specVanish") => look.is_style_separator = is_on(setting),
             (Ns::Word, "strike") => look.struck = Some(is_on(setting)),
             (Ns::Word, "dstrike") => look.struck_twice = Some(is_on(setting)),
-            (Ns::Word, "vertAlign") => look.raised = Some(setting.keyword("val") == Some("superscript")),
+            (Ns::Word, "vertAlign") => look.script = Some(Script::named(setting.keyword("val"))),
+            (Ns::Word, "b") => look.bold = Some(is_on(setting)),
+            (Ns::Word, "i") => look.italic = Some(is_on(setting)),
             (Ns::Word, "rFonts") => {
                 look.typeface = setting.keyword("ascii").or_else(|| setting.keyword("asciiTheme")).map(Typeface::named);
             }
@@ -61,6 +63,8 @@ pub fn toggling(own: &TextStyle, lower: &TextStyle) -> TextStyle {
     TextStyle {
         hidden: toggled(own.hidden, lower.hidden),
         struck: toggled(own.struck, lower.struck),
+        bold: toggled(own.bold, lower.bold),
+        italic: toggled(own.italic, lower.italic),
         ..own.over(lower)
     }
 }

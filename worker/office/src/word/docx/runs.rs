@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use docmoat_model::Result;
+use docmoat_model::math::Math;
 use docmoat_model::prose::Flow;
 use docmoat_model::prose::pages::Break;
 use docmoat_model::style::{TextStyle, Typeface};
@@ -10,8 +11,9 @@ use docmoat_model::xml::{Node, Ns};
 use docmoat_protocol::LimitationCode;
 use memchr::memchr;
 
-use super::{Context, Docx, forms};
-use crate::math;
+use super::{Context, Docx, forms, vml};
+use crate::drawing::names_equation;
+use crate::{math, objects};
 
 impl Docx<'_, '_> {
     pub(super) fn inlines(&mut self, parent: Node, context: &Context, flow: &mut Flow) -> Result {
@@ -85,6 +87,9 @@ impl Docx<'_, '_> {
                 "footnoteReference" | "endnoteReference" | "commentReference" => {
                     self.cite(node, run, look, context, flow)?
                 }
+                "object" | "pict" if let Some(math) = self.embedded_equation(node, context)? => {
+                    objects::push_equation(&math, node.child("shape").map(vml::size), look, context.surface, flow)?
+                }
                 "drawing" | "pict" | "object" | "contentPart" => self.graphic(node, look, context, flow)?,
                 "ruby" => self.inline(node, context, flow)?,
                 _ => {
@@ -99,6 +104,12 @@ impl Docx<'_, '_> {
 
     fn push(&self, text: &str, look: &TextStyle, context: &Context, flow: &mut Flow) -> Result {
         flow.push(text, look, context.surface, context.link)
+    }
+
+    fn embedded_equation(&self, holder: Node, context: &Context) -> Result<Option<Math>> {
+        let Some(object) = holder.child("OLEObject").or_else(|| holder.child("objectEmbed")) else { return Ok(None) };
+        let file = self.canvas(context).object_file(object, names_equation)?;
+        file.map_or(Ok(None), |file| objects::equation_in_file(&file, self.package.zip.job))
     }
 
     fn equation(&self, equation: Node, context: &Context, flow: &mut Flow) -> Result {

@@ -10,7 +10,7 @@ use docmoat_model::xml::{Node, Ns};
 use docmoat_protocol::{LimitationCode, Origin};
 
 use super::layout::length;
-use super::{Context, Docx, look};
+use super::{Context, Docx, look, vml};
 use crate::compatibility;
 use crate::drawing::{self, DrawingShape, EMU_IN_POINT, Painter, to_unit};
 
@@ -93,8 +93,7 @@ impl<'p> Docx<'_, 'p> {
     /// Writes a `w:drawing`, `w:pict` or `w:object` in a run that looks like `look`.
     pub(super) fn graphic(&mut self, node: Node, look: &TextStyle, outer: &Context, flow: &mut Flow) -> Result {
         let context = Context { look: look.revisions(), ..Context::new(outer.part) };
-        let concealed = outer.surface.hides(look);
-        flow.aside(Aside::concealed_if(concealed), |flow| self.shape(node, None, &context, flow))
+        flow.aside(Aside::hanging_on(look, outer.surface), |flow| self.shape(node, None, &context, flow))
     }
 
     /// Within a drawing, `space` takes the places of the children to it.
@@ -110,7 +109,9 @@ impl<'p> Docx<'_, 'p> {
             (_, "inline" | "anchor") => self.drawing(node, context, flow),
             (_, "wsp" | "wgp" | "grpSp" | "wpc" | "pic") => self.member(node, None, space, context, flow),
             (_, "txbxContent") => flow.aside(Aside::from(Origin::TextBox), |flow| self.blocks(node, context, flow)),
-            (_, "contentPart") | (Ns::Vml, "imagedata") if node.relationship("id").is_some() => flow.picture(),
+            (_, "contentPart") | (Ns::Vml, "imagedata") if let Some(id) = node.relationship("id") => {
+                flow.picture(|| self.package.artwork(context.part.target(id), vml::crop(node)))
+            }
             (_, "objectEmbed" | "objectLink" | "control" | "movie") => {
                 flow.sink.limitation(LimitationCode::ObjectsNotRead)
             }

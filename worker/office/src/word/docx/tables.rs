@@ -124,9 +124,12 @@ impl<'r> Docx<'r, '_> {
             table.row = Rank { index: table.row.index.saturating_add((!is_first).into()), is_first, is_last };
         } else {
             table.row = Rank { index: 0, is_first: true, is_last };
-            table.start(flow);
+            table.start(flow)?;
         }
         flow.start_row()?;
+        if table.row.is_first && properties.is_some_and(|own| has_on(own, "tblHeader")) {
+            flow.head_row();
+        }
         if let Some(height) = properties.and_then(|own| own.child("trHeight")) {
             flow.lay_out_row(layout::height(height, "val"));
         }
@@ -222,12 +225,13 @@ impl<'c> Table<'c> {
         })
     }
 
-    fn start(&mut self, flow: &mut Flow) {
-        flow.start_table(self.edges.len() as u32 - 1);
+    fn start(&mut self, flow: &mut Flow) -> Result {
+        flow.start_table(self.edges.len() as u32 - 1)?;
         if let Some(float) = &mut self.layout.float {
             float.size[0] = self.edges[self.edges.len() - 1] - self.edges[0];
         }
         flow.lay_out_table(self.layout);
+        Ok(())
     }
 
     fn close(&self, flow: &mut Flow) -> Result {

@@ -53,6 +53,19 @@ fn bounds(shape: Node, unit: f32) -> Bounds {
     Bounds { left, top, right: left + get("width"), bottom: top + get("height") }
 }
 
+/// In points.
+pub fn size(shape: Node) -> [f32; 2] {
+    let own = bounds(shape, POINTS_IN_PIXEL);
+    [own.width(), own.height()]
+}
+
+/// The part of an `imagedata` that is shown.
+pub fn crop(data: Node) -> Bounds {
+    let [left, top, right, bottom] =
+        ["cropleft", "croptop", "cropright", "cropbottom"].map(|side| share(data, side).unwrap_or(0.0));
+    Bounds { left, top, right: 1.0 - right, bottom: 1.0 - bottom }
+}
+
 fn float(shape: Node) -> Float {
     let own = bounds(shape, POINTS_IN_PIXEL);
     let position = |alignment, reference, offset| Position {
@@ -158,9 +171,6 @@ impl<'p> Docx<'_, 'p> {
         let picture = |node: Node| Some(self.package.picture(part.target(node.relationship("id")?)?));
         if let Some(data) = shape.child("imagedata").filter(|data| data.relationship("id").is_some()) {
             let Some(picture) = picture(data) else { return Fill::Unknown };
-            let [left, top, right, bottom] =
-                ["cropleft", "croptop", "cropright", "cropbottom"].map(|side| share(data, side).unwrap_or(0.0));
-            let crop = Bounds { left, top, right: 1.0 - right, bottom: 1.0 - bottom };
             let (gain, clear) = (share(data, "gain").unwrap_or(1.0), data.keyword("chromakey").and_then(colour));
             let contrast = if gain > 1.0 { 1.0 - 1.0 / gain } else { gain - 1.0 };
             let brightness = 2.0 * share(data, "blacklevel").unwrap_or(0.0);
@@ -169,7 +179,7 @@ impl<'p> Docx<'_, 'p> {
                 _ => adjusted(own, brightness, contrast),
             };
             return Fill::Picture(PictureFill {
-                crop,
+                crop: crop(data),
                 recolour: Some(Rc::new(recolour)),
                 ..PictureFill::stretched(picture)
             });

@@ -2,7 +2,7 @@
 
 use docmoat_model::Job;
 use docmoat_model::prose::{LEVELS, Level, List, Lists, Role};
-use docmoat_model::style::{Rgb, SymbolFont};
+use docmoat_model::style::{Rgb, Typeface};
 use encoding_rs::UTF_8;
 use rustc_hash::FxHashMap;
 
@@ -14,7 +14,7 @@ use crate::word::StoredLevel;
 #[derive(Clone, Copy, Default)]
 pub struct Font {
     charset: Option<Charset>,
-    pub symbols: Option<SymbolFont>,
+    pub typeface: Typeface,
 }
 
 pub struct Definitions {
@@ -109,8 +109,10 @@ impl Definitions {
     }
 
     fn name_font(&mut self, number: i32, name: &[u8]) {
-        if let Some(symbols) = SymbolFont::named(String::from_utf8_lossy(name).trim()) {
-            self.fonts.insert(number, Font { charset: Some(Charset::Symbols), symbols: Some(symbols) });
+        let font = self.fonts.entry(number).or_default();
+        font.typeface = Typeface::named(String::from_utf8_lossy(name).trim());
+        if font.typeface.symbol_font().is_some() {
+            font.charset = Some(Charset::Symbols);
         }
     }
 

@@ -9,6 +9,7 @@ use memchr::memmem;
 use super::lexer::{Group, Token};
 use super::state::State;
 use super::text::Text;
+use crate::objects::push_equation;
 
 impl<'a> Text<'_, '_, 'a> {
     /// Takes the rest of the group if `name` says what that is for. An optional one that is not known is skipped.
@@ -20,6 +21,7 @@ impl<'a> Text<'_, '_, 'a> {
             }
             b"listtext" | b"pntext" | b"pn" | b"atnauthor" | b"formfield" => Self::remember,
             b"footnote" | b"annotation" | b"pict" | b"shp" | b"shpgrp" | b"do" | b"moMath" | b"objdata" => Self::insert,
+            b"object" if self.embedded_equation(flow)? => |_, _, _, _| Ok(()),
             b"background" => |text, _, content, flow| {
                 text.rtf.set_background(content, flow);
                 Ok(())
@@ -38,6 +40,13 @@ impl<'a> Text<'_, '_, 'a> {
         // What a list's group says holds for the paragraph around it.
         self.state.paragraph.has_old_bullet |= name == b"pn" && content.number("pnlvlblt").is_some();
         Ok(true)
+    }
+
+    /// Adds the object that has just started, if it is an equation that can be read. Its picture is then not needed.
+    fn embedded_equation(&mut self, flow: &mut Flow) -> Result<bool> {
+        let Some((math, size)) = self.rtf.embedded_equation(self.lexer)? else { return Ok(false) };
+        self.open_paragraph(self.lexer, flow)?;
+        push_equation(&math, size, &self.state.look, self.story.surface(), flow).map(|()| true)
     }
 
     /// Starts a group whose content is read as text, if `name` marks one.
@@ -136,9 +145,9 @@ impl<'a> Text<'_, '_, 'a> {
             }
             b"moMath" => {
                 let equation = self.rtf.equation(content, self.state, flow.grounded(self.story.surface()))?;
-                flow.push_math(&equation, &look, self.story.surface())
+                flow.push_math(&equation, &look.placing(), self.story.surface())
             }
-            _ => flow.aside(Aside::concealed_if(self.story.surface().hides(&look)), |flow| match name {
+            _ => flow.aside(Aside::hanging_on(&look, self.story.surface()), |flow| match name {
                 b"objdata" => self.rtf.object(content, flow),
                 b"pict" => self.rtf.picture(content, flow),
                 _ => self.rtf.shape(content, flow),

@@ -37,6 +37,7 @@ impl RowDefinition {
             b"trrh" => row.height = row_height(twips(value)),
             b"trqc" => row.alignment = 0.5,
             b"trqr" => row.alignment = 1.0,
+            b"trhdr" => row.is_header = true,
             b"rtlrow" => row.is_right_to_left = true,
             b"cellx" if row.cells.len() < MOST_CELLS => {
                 let backdrop = std::mem::take(shading).paint();

@@ -2,6 +2,7 @@
 
 use docmoat_model::container::Bytes;
 use docmoat_model::geometry::{Bounds, Matrix};
+use docmoat_model::math::Math;
 use docmoat_model::prose::pages::{Float, Reference};
 use docmoat_model::prose::{Aside, Flow};
 use docmoat_model::scene::{Fill, Layer, Picture, PictureFill, Rgba};
@@ -12,10 +13,10 @@ use docmoat_vision::picture::thumbnail;
 use rustc_hash::FxHashMap;
 
 use super::Rtf;
-use super::lexer::{Group, Item, Token};
-use crate::art::{Extras, Inks, Look};
-use crate::drawing::{names_chart, to_unit};
-use crate::objects::write_chart_file;
+use super::lexer::{Group, Item, Lexer, Token};
+use crate::art::{Extras, Inks, Look, artwork};
+use crate::drawing::{names_chart, names_equation, to_unit};
+use crate::objects::{equation_in_file, write_object_file};
 use crate::word::floats::{self, Anchor, FITS_SHAPE_TO_TEXT, property};
 use crate::word::twips;
 
@@ -108,13 +109,17 @@ impl<'a> Inks<'a> for Properties<'a> {
         Some(pixels((*self.pictures.get(number as usize - 1)?)?, self.job))
     }
 
+    fn file(&self, number: u32) -> Option<Vec<u8>> {
+        Some(stored_bytes((*self.pictures.get(number as usize - 1)?)?))
+    }
+
     fn background(&self) -> Fill<'a> {
         Fill::Unknown
     }
 }
 
 fn pixels<'a>(picture: Group<'a>, job: &'a Job<'a>) -> Picture<'a> {
-    Picture::new(move || thumbnail(&hex_bytes(picture).collect::<Vec<_>>(), job))
+    Picture::new(move || thumbnail(&stored_bytes(picture), job))
 }
 
 impl<'a> Rtf<'_, 'a> {
@@ -152,8 +157,12 @@ impl<'a> Rtf<'_, 'a> {
         let layer =
             Layer::upright(Bounds::of_size(size), Fill::Picture(PictureFill::stretched(pixels(picture, self.job))));
         flow.float(Float { size, ..Float::default() }, |flow| flow.shape(self.layers, vec![layer], None, |_| Ok(())))?;
-        let Some(holder) = picture.child("picprop") else { return flow.picture() };
-        Extras { has_picture: true, ..self.properties(holder).extras }.write(false, flow)
+        let extras = picture.child("picprop").map(|holder| self.properties(holder).extras).unwrap_or_default();
+        Extras { has_picture: true, ..extras }.write(
+            false,
+            || artwork(Some(stored_bytes(picture)), crop(picture)),
+            flow,
+        )
     }
 
     /// Writes a shape, a group of them, or a drawing of Word 95.
@@ -188,15 +197,31 @@ impl<'a> Rtf<'_, 'a> {
                 let placed = within.map(|(bounds, members)| own.look().placement(bounds).then(members));
                 self.member(child, &own, placed.unwrap_or(placement), flow)?;
             }
-            shape.extras.write(false, flow)
+            shape.extras.write(false, || shape.look().artwork(shape), flow)
         })
     }
 
     pub(super) fn object(&mut self, data: Group<'a>, flow: &mut Flow) -> Result {
-        match chart_file(data) {
-            Some(file) => write_chart_file(&file, flow),
+        match object_file(data, names_chart) {
+            Some(file) => write_object_file(&file, None, flow),
             None => flow.sink.limitation(LimitationCode::ObjectsNotRead),
         }
+    }
+
+    /// The equation of the object that `lexer` is in, with its size.
+    pub(super) fn embedded_equation(&self, mut lexer: Lexer) -> Result<Option<(Math, Option<[f32; 2]>)>> {
+        /// Its class is named among its first words.
+        const HEAD_BYTES: usize = 256;
+        if !names_equation(&lexer.0[..lexer.0.len().min(HEAD_BYTES)]) {
+            return Ok(None);
+        }
+        let object = lexer.rest_of_group();
+        self.job.expand(object.0.len() as u64)?;
+        let Some(file) = object.child("objdata").and_then(|data| object_file(data, names_equation)) else {
+            return Ok(None);
+        };
+        let size = object.number("objw").zip(object.number("objh")).map(|(width, height)| [width, height].map(twips));
+        Ok(equation_in_file(&file, self.job)?.map(|math| (math, size)))
     }
 }
 
@@ -237,6 +262,19 @@ fn old_fill<'a>(drawing: Group) -> Fill<'a> {
     if is_plain { Fill::Solid(Rgba::opaque(Rgb(channels))) } else { Fill::Clear }
 }
 
+/// The part of a picture that is shown.
+fn crop(picture: Group) -> Bounds {
+    let share =
+        |side, whole| picture.number(side).unwrap_or(0) as f32 / picture.number(whole).unwrap_or(1).max(1) as f32;
+    let [left, right] = ["piccropl", "piccropr"].map(|side| share(side, "picwgoal"));
+    let [top, bottom] = ["piccropt", "piccropb"].map(|side| share(side, "pichgoal"));
+    Bounds { left, top, right: 1.0 - right, bottom: 1.0 - bottom }
+}
+
+fn stored_bytes(picture: Group) -> Vec<u8> {
+    hex_bytes(picture).collect()
+}
+
 fn hex_bytes(data: Group<'_>) -> impl Iterator<Item = u8> {
     let hex = data.items().flat_map(|item| if let Item::Token(Token::Text(text)) = item { text } else { &[] });
     let mut digits = hex.filter_map(|digit| char::from(*digit).to_digit(16));
@@ -244,11 +282,10 @@ fn hex_bytes(data: Group<'_>) -> impl Iterator<Item = u8> {
 }
 
 /// An object is written in hex: two numbers, the name of its program, two more names, and its file.
-fn chart_file(data: Group) -> Option<Vec<u8>> {
+fn object_file(data: Group, is_wanted: fn(&[u8]) -> bool) -> Option<Vec<u8>> {
     const MOST_HEADER_BYTES: usize = 64;
     let bytes = || hex_bytes(data);
-    let object: Vec<u8> =
-        names_chart(&bytes().take(MOST_HEADER_BYTES).collect::<Vec<_>>()).then(|| bytes().collect())?;
+    let object: Vec<u8> = is_wanted(&bytes().take(MOST_HEADER_BYTES).collect::<Vec<_>>()).then(|| bytes().collect())?;
     let mut rest = Bytes(object.get(8..)?);
     let mut counted = std::iter::from_fn(|| rest.u32().and_then(|length| rest.take(length as usize)));
     counted.nth(3).map(<[u8]>::to_vec)

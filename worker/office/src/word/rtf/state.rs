@@ -1,13 +1,16 @@
 //! The formatting that holds within a group, and the control words that change it.
 
 use docmoat_model::prose::Role;
-use docmoat_model::style::{Paint, Rgb, TextStyle};
+use docmoat_model::style::{Paint, Rgb, Script, TextStyle};
 
 use super::characters::Charset;
 use super::definitions::Definitions;
 use super::layout::Layout;
 use super::lexer::{Group, Item, Token};
 use crate::word::{self, positive, set_complex_half_points, set_half_points, twips};
+
+/// In half points.
+const USUAL_RISE: i32 = 6;
 
 #[derive(Clone, Copy, Default)]
 pub struct State {
@@ -100,7 +103,7 @@ impl State {
             b"plain" => (*look, *fonts, *shading) = Default::default(),
             b"f" => {
                 fonts.usual = number;
-                look.typeface = Some(definitions.font(number).symbols.into());
+                look.typeface = Some(definitions.font(number).typeface);
                 fonts.double_byte = if fonts.is_double_byte { number } else { fonts.double_byte };
             }
             b"af" if fonts.is_double_byte => fonts.double_byte = number,
@@ -110,8 +113,11 @@ impl State {
             b"spv" => look.is_style_separator = true,
             b"strike" => look.struck = Some(is_on),
             b"striked" => look.struck_twice = Some(is_on),
-            b"super" => look.raised = Some(is_on),
-            b"sub" | b"nosupersub" => look.raised = Some(false),
+            b"b" => look.bold = Some(is_on),
+            b"i" => look.italic = Some(is_on),
+            b"super" if is_on => look.script = Some(Script::Raised),
+            b"sub" if is_on => look.script = Some(Script::Lowered),
+            b"super" | b"sub" | b"nosupersub" => look.script = Some(Script::Baseline),
             b"revised" | b"mvt" => look.is_inserted = is_on,
             b"deleted" | b"mvf" => look.is_deleted = is_on,
             b"outl" | b"shad" | b"embo" | b"impr" => look.has_effect = is_on,
@@ -130,8 +136,8 @@ impl State {
             }
             b"expnd" => look.tracking = Some(value as f32 / 4.0),
             b"expndtw" => look.tracking = Some(twips(value)),
-            b"up" => look.rise = Some(value as f32 / 2.0),
-            b"dn" => look.rise = Some(value as f32 / -2.0),
+            b"up" => look.rise = Some(number.unwrap_or(USUAL_RISE) as f32 / 2.0),
+            b"dn" => look.rise = Some(number.unwrap_or(USUAL_RISE) as f32 / -2.0),
             b"pard" => *paragraph = Paragraph::default(),
             b"s" => paragraph.style = value,
             b"outlinelevel" => paragraph.outline_role = Some(Role::of_outline(value as u32)),
