@@ -4,13 +4,16 @@ use crate::support::documents::{docx_of_a_picture, pdf};
 use crate::support::*;
 
 #[test]
-fn a_document_that_cannot_be_drawn_is_not_sent_to_ocr_or_render() {
+fn a_document_that_cannot_be_drawn_is_sent_to_its_figures_and_not_to_ocr() {
     let document = docx_of_a_picture();
     let (failure, facts) = (read(&document, &[]), info(&document));
     assert_eq!((error_code(&failure), statuses(&facts)), ("no_text", vec!["scanned"]));
     assert!(failure["error"]["hint"].as_str().unwrap().contains("Save it as PDF"));
     for advice in [&failure["error"], &facts["limitations"]].map(|it| it.to_string().to_lowercase()) {
-        assert!(!advice.contains("ocr") && !advice.contains("render"), "{advice}");
+        assert!(
+            !advice.contains("ocr") && advice.contains("render --figure") && !advice.contains("--page"),
+            "{advice}"
+        );
     }
 }
 

@@ -20,15 +20,20 @@ fn styled(text: &str, styles: u8) -> impl Iterator<Item = (char, u8)> {
     text.chars().filter(|sign| !sign.is_whitespace()).map(move |sign| (sign, styles))
 }
 
+/// In a table, a bar goes by its name.
+fn equation(latex: &str) -> Styled {
+    styled(&latex.replace(r"\vert", "|").replace(r"\Vert", r"\|"), bit("math")).collect()
+}
+
 fn meant(block: &Value) -> Styled {
     if let Some(latex) = block["latex"].as_str() {
-        return styled(latex, bit("math")).collect();
+        return equation(latex);
     }
     let (mut all, spans) = (Styled::new(), block["spans"].as_array().cloned().unwrap_or_default());
     for (at, sign) in (0..).zip(block["text"].as_str().unwrap().chars()) {
         let own = || spans.iter().filter(|span| span["start"].as_u64() <= Some(at) && Some(at) < span["end"].as_u64());
         match own().find(|span| span["style"] == "math") {
-            Some(span) if span["start"] == at => all.extend(styled(span["latex"].as_str().unwrap(), bit("math"))),
+            Some(span) if span["start"] == at => all.extend(equation(span["latex"].as_str().unwrap())),
             Some(_) => {}
             None => all.extend(styled(&sign.to_string(), own().map(|it| bit(it["style"].as_str().unwrap())).sum())),
         }
@@ -43,7 +48,7 @@ fn shown(markdown: &str) -> Styled {
         match event {
             Event::Text(text) => all.extend(styled(&text, open)),
             Event::Code(text) => all.extend(styled(&text, open | bit("code"))),
-            Event::InlineMath(text) | Event::DisplayMath(text) => all.extend(styled(&text, bit("math"))),
+            Event::InlineMath(text) | Event::DisplayMath(text) => all.extend(equation(&text)),
             Event::Start(Tag::Strong) | Event::End(TagEnd::Strong) => open ^= bit("bold"),
             Event::Start(Tag::Emphasis) | Event::End(TagEnd::Emphasis) => open ^= bit("italic"),
             Event::InlineHtml(tag) if matches!(&*tag, "<sup>" | "</sup>") => open ^= bit("superscript"),

@@ -80,7 +80,8 @@ fn a_font_of_symbols_gives_what_it_draws() {
 #[test]
 fn a_monospaced_word_is_code() {
     let line = Line("Then call ", Way::Font("Consolas"), "drain()", " to empty the moat.");
-    assert_all_show(&line.where_runs_name_their_font(), "Then call `drain()` to empty the moat.");
+    let files = [line.docx(), line.rtf(), line.odt(), line.html(), line.pptx(), line.odp()];
+    assert_all_show(&files, "Then call `drain()` to empty the moat.");
 }
 
 /// A paragraph of usual text, and then these in a typewriter's face.

@@ -31,6 +31,6 @@ fn smartart_is_read_from_the_package_that_its_shape_keeps() {
         .part(40, &[longs(&[1, 2, 4]), anchor.clone(), anchor])
         .part(50, &[record(0xF000, 0, &[]), vec![0], drawing(&[shape(1025, &[], &[], &[newer_form])])]);
     let reading = read(&doc.bytes(), &[]);
-    assert_eq!(lines(&reading, &["origin"]), ["A", "diagram: • Plan"]);
+    assert_eq!(lines(&reading, &["origin"]), ["A", "diagram: ", "diagram: • Plan"]);
     assert!(limitations(&reading).is_empty());
 }

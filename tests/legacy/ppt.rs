@@ -143,7 +143,7 @@ fn links_and_charts_are_read_and_other_objects_and_macros_are_reported() {
         record(0x1011, 1, &[packed.finish().unwrap()]),
     ];
     let reading = read(&Ppt::default().save(1, &objects).bytes(), &[]);
-    let expected = [r#"["https://example.com/"]: See here"#, "chart: \tSales", "chart: May\t12.5"];
+    let expected = [r#"["https://example.com/"]: See here"#, "chart: ", "chart: \tSales", "chart: May\t12.5"];
     assert_eq!(lines(&reading, &["links", "origin"]), expected);
     let mut reported = limitations(&reading);
     reported.sort_unstable();

@@ -70,7 +70,9 @@ fn a_figure_comes_as_an_image_on_request() {
     let mut session = Session::start(folder.path(), &[]);
     let (text, images) = read(&mut session, json!({ "path": "plan.html" }));
     assert!(images.is_empty() && text.contains("[[figure 1]]") && text.contains("figure=N"), "{text}");
-    let result = session.request("tools/call", json!({ "name": "read_document", "arguments": { "path": "plan.html", "figure": 1 } }));
-    let image = image::load_from_memory(&STANDARD.decode(result["content"][1]["data"].as_str().unwrap()).unwrap()).unwrap();
+    let result = session
+        .request("tools/call", json!({ "name": "read_document", "arguments": { "path": "plan.html", "figure": 1 } }));
+    let image =
+        image::load_from_memory(&STANDARD.decode(result["content"][1]["data"].as_str().unwrap()).unwrap()).unwrap();
     assert_eq!((image.width(), image.height()), (176, 32));
 }

@@ -38,7 +38,13 @@ fn a_chart_is_its_title_and_a_table_of_displayed_values() {
     for package in
         charted(&format!("<c:chart>{title}<c:plotArea><c:barChart>{data}</c:barChart></c:plotArea></c:chart>"))
     {
-        let expected = ["chart · Growth", "chart · \t2025\t2026", "chart · North\t7.5%", "chart · South\t10.0%\t25.0%"];
+        let expected = [
+            "chart · ",
+            "chart · Growth",
+            "chart · \t2025\t2026",
+            "chart · North\t7.5%",
+            "chart · South\t10.0%\t25.0%",
+        ];
         assert_eq!(described(&package.read(), &["origin", "text"])[1..], expected);
     }
 }
@@ -75,7 +81,7 @@ fn smartart_is_the_list_that_was_typed_even_with_a_cycle() {
         links.concat()
     );
     for package in showing("<dgm:relIds r:dm='part.xml'/>", "dgm:dataModel", &model) {
-        let expected = ["diagram · 1 · • Plan", "diagram · 2 · • Survey", "diagram · 1 · • Build"];
+        let expected = ["diagram · ", "diagram · 1 · • Plan", "diagram · 2 · • Survey", "diagram · 1 · • Build"];
         assert_eq!(described(&package.read(), &["origin", "level", "text"])[1..], expected);
     }
 }
@@ -87,7 +93,7 @@ fn a_picture_is_reported_and_its_description_marked() {
     };
     let content = [run("Own"), described_as("A heron"), described_as("C:\\scan.PNG")].concat();
     let reading = Package::word(&paragraph_with("", &content)).read();
-    assert_eq!(described(&reading, &["origin", "text"]), ["Own", "alt_text · A heron"]);
+    assert_eq!(described(&reading, &["figure", "origin", "text"]), ["Own", "1 · ", "alt_text · A heron", "2 · "]);
     assert_eq!(limitations(&reading), ["pictures_not_read"]);
 }
 

@@ -15,13 +15,14 @@ fn title(text: &str) -> String {
 fn the_sample_reads_with_its_notes_and_chart() {
     let reading = support::read(&support::fixture("samples/sample.pptx"), &[]);
     assert_eq!(
-        described(&reading, &["kind", "anchor", "text"])[..7],
+        described(&reading, &["kind", "anchor", "text"])[..8],
         [
             "heading · slide 1 · Moat inspection report",
             "list_item · slide 1 · • The moat holds.",
             "list_item · slide 1 · • No repairs are needed.",
             "note · slide 1 · Mention the dredging.",
             "heading · slide 2 · Depths",
+            "figure · slide 2 · ",
             "row · slide 2 · \tDepth",
             "row · slide 2 · North\t3.2 m",
         ]

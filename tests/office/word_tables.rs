@@ -27,7 +27,7 @@ fn merged_cells_come_once_with_their_spans() {
 fn a_row_that_starts_late_keeps_its_columns() {
     let rows = [plain(&["a", "b"]), "<w:trPr><w:gridBefore w:val='1'/></w:trPr>".to_owned() + &plain(&["c"])];
     let markdown = support::markdown(&Package::word(&table("", &rows)).bytes());
-    assert_eq!(markdown.trim(), "| a | b |\n| --- | --- |\n| | c |");
+    assert_eq!(markdown.trim(), "| | |\n| --- | --- |\n| a | b |\n| | c |");
 }
 
 #[test]

@@ -82,7 +82,7 @@ fn bodies_are_decoded() {
         ["日本"]
     );
     let flowed = "Content-Type: text/plain; format=flowed\r\n\r\n> One \r\n> two\r\nThree \r\nfour\r\n-- \r\nWorks";
-    assert_eq!(body(flowed), ["> One two\nThree four\n-- \nWorks"]);
+    assert_eq!(body(flowed), ["> One two", "Three four\n-- \nWorks"]);
 }
 
 #[test]

@@ -153,6 +153,7 @@ fn comments_and_boxes_follow_their_paragraph_and_endnotes_the_body() {
         "paragraph 1 · Text[i] ends",
         "comment 1 · paragraph 1 · Works · Remark",
         "paragraph 1 · text_box · Box",
+        "paragraph 1 · ",
         "paragraph 1 · alt_text · A moat",
         "endnote 1 · paragraph 1 · i · Note",
     ];
@@ -177,7 +178,7 @@ fn charts_and_equations_are_read_from_their_objects() {
     let reading = document.read();
     assert_eq!(
         described(&reading, &["origin", "text"]),
-        ["So √x.", "chart · Moat", "chart · \tDepth", "chart · North\t3.2"]
+        ["So √x.", "chart · ", "chart · Moat", "chart · \tDepth", "chart · North\t3.2"]
     );
     assert_eq!(limitations(&reading), ["part_unreadable"]);
 }

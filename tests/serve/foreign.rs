@@ -68,7 +68,7 @@ fn a_document_with_no_text_succeeds_with_the_note() {
     assert_eq!(blank["docmoat:extracted"], "complete");
     let picture = server.send("PUT /tika", &[], &docx_of_a_picture());
     assert_eq!((picture.status, picture.header("x-docmoat-extracted")), (200, Some("partial")));
-    assert!(picture.text().starts_with("(docmoat: ") && picture.text().contains("Pictures were not read"));
+    assert!(picture.text().starts_with("(docmoat: ") && picture.text().contains("A picture was not read"));
     assert_eq!(server.send("PUT /process", &[], b"").json()[0]["metadata"]["limitations"], "no_text");
     assert_eq!(server.post("/v1/read", b"").refusal(), (422, "no_text"));
 }

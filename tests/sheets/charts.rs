@@ -38,7 +38,7 @@ fn a_chart_without_a_copy_of_its_data_reads_the_cells() {
 fn a_chart_of_cells_that_are_not_there_is_reported() {
     let reading = without_copy("[1]S2").read();
     assert!(limitations(&reading).contains(&"charts_not_read"));
-    assert_eq!(reading["sections"][0]["blocks"], Value::Array(Vec::new()));
+    assert!(reading["sections"][0]["blocks"].as_array().unwrap().iter().all(|block| block["kind"] == "figure"));
 }
 
 /// The rows of a chart in a flat ODS. Its table has filler categories, then a copy of the cells `X` and of `Y`.

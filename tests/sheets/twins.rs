@@ -16,6 +16,7 @@ fn assert_reads_as_the_sample(name: &str, chart_unit: &str) {
             "row · Survey!A3:D3 · North\t3.2 m\t1 Mar 2026\t$1,200.00",
             "row · Survey!A4:D4 · East\t2.9 m\t2 Mar 2026\t$950.50 · [\"East\"]",
             "row · Survey!A5:D5 · Total\t$2,150.50 · true",
+            "figure · chart · Survey!A8 · ",
             "caption · chart · Survey!A8 · Soundings",
             "row · chart · Survey!A8 · \tDepth",
             &format!("row · chart · Survey!A8 · North\t3.2{chart_unit}"),

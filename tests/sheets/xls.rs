@@ -115,7 +115,7 @@ fn a_chart_without_cells_gives_its_own_copy() {
     let reading = read(&[], &[substream(EXCEL_97, 0x20, &chart.concat())]);
     assert_eq!(
         described(&reading, &["origin", "text"]),
-        ["chart · Soundings", "chart · \tDepth", "chart · North\t3.2"]
+        ["chart · ", "chart · Soundings", "chart · \tDepth", "chart · North\t3.2"]
     );
 }
 
@@ -157,6 +157,6 @@ fn smartart_is_read_from_the_package_that_its_shape_keeps() {
     let drawing = [words(&[0x13, 0xF122, size + 6, 0, 0x83A9, size, 0]), package].concat();
     let picture = record(0x005D, &[&words(&[0x15, 4, 0x08, 1])]);
     let reading = read(&[], &[record(0x00EC, &[&drawing]), picture]);
-    assert_eq!(described(&reading, &["origin", "text"]), ["diagram · • Plan"]);
+    assert_eq!(described(&reading, &["origin", "text"]), ["diagram · ", "diagram · • Plan"]);
     assert!(limitations(&reading).is_empty());
 }

@@ -136,7 +136,7 @@ fn markdown_shows_formulas_on_request() {
     let book = super::workbook::row("<c r='A1'><v>2</v></c><c r='B1'><f>A1*A1|0</f><v>4</v></c>").bytes();
     let shown = |args: &[&str]| crate::support::run("read", &book, args).stdout;
     assert!(shown(&[]).contains("| 2 | 4 |"), "{}", shown(&[]));
-    assert!(shown(&["--formulas"]).contains(r"| 2 | 4 `=A1*A1\|0` |"), "{}", shown(&["--formulas"]));
+    assert!(shown(&["--formulas"]).contains(r"| 2 | 4 (formula: `=A1*A1\|0`) |"), "{}", shown(&["--formulas"]));
 }
 
 #[test]

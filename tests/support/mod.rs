@@ -100,8 +100,9 @@ pub fn blocks(reading: &Value) -> Vec<&Value> {
     sections(reading).iter().flat_map(|section| section["blocks"].as_array().unwrap()).collect()
 }
 
+/// Only a figure can have none.
 pub fn texts(reading: &Value) -> Vec<&str> {
-    blocks(reading).iter().map(|block| block["text"].as_str().unwrap()).collect()
+    blocks(reading).iter().map(|block| block["text"].as_str().unwrap()).filter(|text| !text.is_empty()).collect()
 }
 
 pub fn anchors(reading: &Value) -> Vec<&str> {

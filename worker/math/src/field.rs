@@ -55,8 +55,11 @@ impl Parser<'_> {
                     self.take_while(|it| !it.is_whitespace() && it != '\\');
                 }
                 Some('\\') if depth < MOST_DEPTH && self.rest.starts_with(|it: char| it.is_ascii_alphabetic()) => {
-                    parts.push(Math::Text(std::mem::take(&mut text)));
-                    parts.push(self.switch(depth + 1));
+                    let mut switch = self.switch(depth + 1);
+                    if let Math::Node(Construct::Scripts, parts) = &mut switch {
+                        parts[0] = Math::Text(text.split_off(start_of_base(&text)));
+                    }
+                    parts.extend([Math::Text(std::mem::take(&mut text)), switch]);
                 }
                 Some('\\') => text.extend(self.take()),
                 Some(sign) => {
@@ -139,6 +142,12 @@ fn construct(name: &str, options: &Options, mut arguments: Vec<Math>) -> Math {
         ("o", _) => Math::row(arguments),
         _ => Math::fenced("", ",", "", arguments),
     }
+}
+
+/// A script belongs to the number or the sign before it.
+fn start_of_base(text: &str) -> usize {
+    let before_number = text.trim_end_matches(|it: char| it.is_ascii_digit()).len();
+    before_number.min(text.char_indices().next_back().map_or(0, |last| last.0))
 }
 
 fn closing(bracket: &str) -> &str {

@@ -119,6 +119,15 @@ impl Math {
         Self::Concealed(self.linear() + &self.concealed_text())
     }
 
+    /// Whether any of its text can be seen.
+    pub fn shows_text(&self) -> bool {
+        match self {
+            Self::Text(text) => !text.trim().is_empty(),
+            Self::Concealed(_) => false,
+            Self::Node(_, parts) => parts.iter().any(Self::shows_text),
+        }
+    }
+
     /// Whether it draws nothing.
     fn is_blank(&self) -> bool {
         match self {

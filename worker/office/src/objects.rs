@@ -5,7 +5,7 @@ use docmoat_model::math::Math;
 use docmoat_model::prose::{Chart, Flow};
 use docmoat_model::style::{Paint, Size, Surface, TextStyle};
 use docmoat_model::{Job, Result, ignore_damage};
-use docmoat_protocol::LimitationCode;
+use docmoat_protocol::{LimitationCode, Origin};
 
 use crate::drawing::names_chart;
 use crate::math;
@@ -49,7 +49,7 @@ pub fn write_object(ole: &Ole, storage: &str, frame: Option<[f32; 2]>, flow: &mu
     // The caller knows what a file of its own is.
     let is_chart = storage.is_empty() || class.is_some_and(|class| names_chart(&class));
     match ignore_damage(if is_chart { chart(ole, storage) } else { Ok(None) })?.flatten() {
-        Some(chart) => flow.drawn_figure().and_then(|()| chart.write(flow)).map(|()| true),
+        Some(chart) => flow.drawn_figure(Origin::Chart).and_then(|()| chart.write(flow)).map(|()| true),
         None => flow.sink.limitation(LimitationCode::ObjectsNotRead).map(|()| false),
     }
 }

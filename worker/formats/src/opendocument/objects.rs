@@ -6,7 +6,7 @@ use docmoat_model::prose::Flow;
 use docmoat_model::style::{LETTER_HEIGHT, Rgb, is_too_small, look_alike};
 use docmoat_model::xml::{Node, Tree};
 use docmoat_model::{Result, report_damage};
-use docmoat_protocol::LimitationCode;
+use docmoat_protocol::{LimitationCode, Origin};
 
 use super::charts;
 use super::package::CONTENT;
@@ -31,7 +31,7 @@ impl Walk<'_> {
         match root.map(|root| (root, root.at(&["body", "chart", "chart"]))) {
             Some((root, _)) if root.local_name() == "math" => return Ok(Some(equation(root))),
             Some((root, Some(chart))) => {
-                flow.drawn_figure()?;
+                flow.drawn_figure(Origin::Chart)?;
                 charts::read(root, chart, self.package.job)?.write(flow)?;
                 flow.sink.limitation_if(LimitationCode::ChartsNotRead, chart.child("table").is_none())?;
             }

@@ -1,6 +1,6 @@
 //! Pictures, charts and diagrams. Each leaves a figure where it stands.
 
-use docmoat_protocol::Status;
+use docmoat_protocol::{Origin, Status};
 
 use super::{Aside, Flow};
 use crate::{Artwork, Draft, Result};
@@ -9,7 +9,7 @@ impl Flow<'_, '_> {
     /// Reports a picture. A section with one and no text is `scanned`.
     pub fn picture(&mut self, artwork: impl FnOnce() -> Artwork) -> Result {
         let draft = self.unread_picture();
-        self.figure(draft, artwork)
+        self.figure(draft, Aside::default(), artwork)
     }
 
     /// Reports one that has no place in the text, as the pattern behind a sheet.
@@ -19,9 +19,9 @@ impl Flow<'_, '_> {
     }
 
     /// Comes before the words and data of a chart or diagram.
-    pub fn drawn_figure(&mut self) -> Result {
+    pub fn drawn_figure(&mut self, origin: Origin) -> Result {
         let draft = self.draft();
-        self.figure(draft, || Artwork::Absent)
+        self.figure(draft, Aside::from(origin), || Artwork::Absent)
     }
 
     /// Notes a shape. A section with only those is a `drawing`.
@@ -37,8 +37,8 @@ impl Flow<'_, '_> {
         draft
     }
 
-    fn figure(&mut self, mut draft: Draft, artwork: impl FnOnce() -> Artwork) -> Result {
-        self.aside(Aside::default(), |flow| {
+    fn figure(&mut self, mut draft: Draft, own: Aside, artwork: impl FnOnce() -> Artwork) -> Result {
+        self.aside(own, |flow| {
             let aside = &flow.story.aside;
             // A logo in a margin stands on every page, and so nowhere in the text.
             if !(aside.concealed || aside.is_deleted || aside.is_margin()) {

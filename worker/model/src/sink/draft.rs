@@ -146,7 +146,9 @@ impl Draft {
 
     /// Appends an equation as a line of text with its LaTeX, and then what is concealed within it.
     pub fn push_math(&mut self, math: &Math, style: Style) -> &mut Self {
-        let line = math.linear();
+        let concealed = math.concealed_text();
+        // Bars and roots with nothing in them say nothing.
+        let line = if concealed.is_empty() || math.shows_text() { math.linear() } else { String::new() };
         // A whole number before a fraction would run into it.
         if self.text().ends_with(char::is_numeric) && line.trim_start().starts_with(char::is_numeric) {
             self.push(" ");
@@ -159,7 +161,7 @@ impl Draft {
                 math.latex().filter(|latex| !clean::may_hold_tags(latex)).map(|latex| Equation { start, end, latex }),
             );
         }
-        self.push_styled(&math.concealed_text(), Style { concealed: true, ..style })
+        self.push_styled(&concealed, Style { concealed: true, ..style })
     }
 
     /// Appends an equation as its author typed it, between dollar signs. It is only text unless its LaTeX is inert.

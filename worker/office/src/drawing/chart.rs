@@ -33,7 +33,7 @@ impl Canvas<'_> {
         let own = Canvas { part: &part, palette: palette.as_ref().unwrap_or(self.palette), ..*self };
         let surface = own.chart_surface(space);
         flow.aside(Aside::from(Origin::Chart), |flow| {
-            flow.drawn_figure()?;
+            flow.drawn_figure(Origin::Chart)?;
             own.captions(space, surface, flow)?;
             match space.child("userShapes").map(|shapes| own.related(shapes, "id", flow)).transpose()?.flatten() {
                 Some((part, shapes)) => Canvas { part: &part, ..own }.captions(shapes.root(), surface, flow),

@@ -55,7 +55,7 @@ impl Canvas<'_> {
 /// `push` is given each point with its text.
 fn write(model: Node, flow: &mut Flow, push: impl Fn(Node, Node, &mut Flow) -> Result) -> Result {
     flow.aside(Aside::from(Origin::Diagram), |flow| {
-        flow.drawn_figure()?;
+        flow.drawn_figure(Origin::Diagram)?;
         for (point, depth) in in_order(model) {
             if point.at(&["spPr", "blipFill"]).is_some() {
                 flow.placeless_picture()?;

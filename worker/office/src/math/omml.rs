@@ -19,6 +19,8 @@ pub fn read(node: Node, is_concealed: &mut dyn FnMut(Node, &str) -> Result<bool>
     let properties = node.children().next().filter(|first| first.local_name().ends_with("Pr"));
     let parts =
         node.children().map(|part| Ok((part.local_name(), read(part, is_concealed)?))).collect::<Result<_>>()?;
+    // DrawingML's wrapper of an equation has the name of a matrix.
+    let name = if node.name().0 == Ns::Math { name } else { "" };
     Ok(Math::of_omml(name, |name| setting(properties, name), parts))
 }
 

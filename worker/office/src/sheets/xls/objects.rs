@@ -94,7 +94,7 @@ impl<'a> Objects<'a> {
             flow.sink.limitation(LimitationCode::ChartsNotRead)?;
         }
         flow.aside(Aside { concealed: self.shape.is_hidden, ..Aside::default() }, |flow| {
-            flow.drawn_figure()?;
+            flow.drawn_figure(Origin::Chart)?;
             chart.write(flow)?;
             // The aside keeps the chart's own boxes at its cell, whatever they are anchored to within it.
             self.is_in_chart = true;
