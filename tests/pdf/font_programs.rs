@@ -1,7 +1,10 @@
-//! Characters that only the embedded font program knows.
+//! Characters that only the embedded font program knows, and glyphs that it leaves blank.
 
-use super::build::Pdf;
+use serde_json::Value;
+
+use super::build::{Pdf, text};
 use super::characters::{assert_reads, assert_undecodable, composite, show};
+use crate::support::limitations;
 
 pub fn words(values: &[u16]) -> Vec<u8> {
     values.iter().flat_map(|value| value.to_be_bytes()).collect()
@@ -33,9 +36,10 @@ fn a_type_1_program_gives_its_encoding() {
     assert_reads(&show(pdf, &format!("/Subtype /Type1 {descriptor}"), "(AB)"), "αβ");
 }
 
-#[test]
-fn a_compact_font_gives_its_encoding() {
-    let parts: [&[u8]; 7] = [
+/// Shows two glyphs of a compact font that both have this charstring.
+fn compact(charstring: &[u8]) -> Value {
+    let length = charstring.len() as u8;
+    let parts: [&[u8]; 9] = [
         &[1, 0, 4, 1],
         &[0, 1, 1, 1, 2, b'T'],
         // The offsets of the charset, the encoding and the glyphs.
@@ -44,11 +48,33 @@ fn a_compact_font_gives_its_encoding() {
         // The standard strings `AE` and `oe`, at the codes of A and B.
         &[0, 0, 138, 0, 148],
         &[0, 2, b'A', b'B'],
-        &[0, 3, 1, 1, 2, 3, 4, 14, 14, 14],
+        &[0, 3, 1, 1, 2, 2 + length, 2 + 2 * length, 14],
+        charstring,
+        charstring,
     ];
     let mut pdf = Pdf::default();
     let descriptor = descriptor(&mut pdf, "FontFile3", "/Subtype /Type1C", parts.concat());
-    assert_reads(&show(pdf, &format!("/Subtype /Type1 {descriptor}"), "(AB)"), "Æœ");
+    show(pdf, &format!("/Subtype /Type1 {descriptor}"), "(AB)")
+}
+
+/// In a charstring: the number 0, and a move, a line and the end.
+const ZERO: u8 = 139;
+const MOVE: u8 = 21;
+const LINE: u8 = 5;
+const END: u8 = 14;
+
+#[test]
+fn a_compact_font_gives_its_encoding() {
+    assert_reads(&compact(&[ZERO, ZERO, MOVE, ZERO + 100, ZERO, ZERO, ZERO + 100, LINE, END]), "Æœ");
+}
+
+#[test]
+fn a_blank_glyph_is_withheld_however_long_its_code() {
+    let there_and_back = [ZERO, ZERO, MOVE, ZERO + 100, ZERO, ZERO - 100, ZERO, LINE];
+    for padding in [[ZERO, ZERO, MOVE].repeat(20), there_and_back.repeat(6)] {
+        let reading = compact(&[padding, vec![END]].concat());
+        assert_eq!((text(&reading).as_str(), limitations(&reading)), ("Sample", vec!["concealed_text_withheld"]));
+    }
 }
 
 #[test]

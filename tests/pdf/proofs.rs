@@ -9,18 +9,20 @@ use crate::support::{limitations, read};
 const BLOB: &str = "60 480 m 60 560 360 560 360 480 c";
 const PLACE: &str = "300 0 0 30 60 490 cm";
 
-/// A TrueType font whose glyph 1 is blank and whose glyph 2 is a triangle.
+/// A TrueType font whose glyph 1 is blank, whose glyph 2 only claims to be a triangle, and whose glyph 3 is one.
+/// That last glyph overruns its table a little, as viewers allow.
 fn true_type() -> Vec<u8> {
     let mut head = vec![0; 54];
     head[18..20].copy_from_slice(&1000_u16.to_be_bytes());
     let triangle = [words(&[1, 0, 0, 500, 700, 2, 0]), vec![1; 3], words(&[0, 250, 250, 0, 700, 64836]), vec![0]];
+    let dot = [words(&[1, 0, 0, 500, 700, 2, 0]), vec![1; 3], words(&[0; 6]), vec![0]];
     let tables = [
-        (b"glyf", triangle.concat()),
+        (b"glyf", [dot.concat(), triangle.concat()].concat()),
         (b"head", head),
-        (b"hhea", [vec![0; 34], words(&[3])].concat()),
-        (b"hmtx", words(&[500, 0, 500, 0, 500, 0])),
-        (b"loca", words(&[0, 0, 0, 15])),
-        (b"maxp", words(&[1, 0, 3, 3, 1, 0, 0, 1, 0, 0, 0, 0, 0, 0, 0, 0])),
+        (b"hhea", [vec![0; 34], words(&[4])].concat()),
+        (b"hmtx", words(&[500, 0, 500, 0, 500, 0, 500, 0])),
+        (b"loca", words(&[0, 0, 0, 15, 31])),
+        (b"maxp", words(&[1, 0, 4, 3, 1, 0, 0, 1, 0, 0, 0, 0, 0, 0, 0, 0])),
     ];
     let (mut file, mut offset) = (words(&[1, 0, 6, 64, 2, 32]), 12 + 16 * tables.len());
     for (tag, table) in &tables {
@@ -42,8 +44,13 @@ fn fonts(pdf: &mut Pdf) -> String {
             "500 ".repeat(29)
         )
     };
-    let [empty, white, red] =
-        ["500 0 0 0 0 0 d1", "500 0 d0 1 g 0 0 300 700 re f", "500 0 d0 1 0 0 rg 0 0 300 700 re f"].map(&mut type3);
+    let [empty, white, red, vast] = [
+        "500 0 0 0 0 0 d1",
+        "500 0 d0 1 g 0 0 300 700 re f",
+        "500 0 d0 1 0 0 rg 0 0 300 700 re f",
+        "500 0 d0 1 g -30000 -500 25000 2000 re f",
+    ]
+    .map(&mut type3);
     let program = pdf.stream("", true_type());
     let mut composite = |glyph: u16| {
         let (glyphs, map) =
@@ -53,12 +60,14 @@ fn fonts(pdf: &mut Pdf) -> String {
             /Subtype /CIDFontType2 /DW 500 /CIDToGIDMap {glyphs} /FontDescriptor << /FontFile2 {program} >> >>] >>"
         )
     };
-    let [blank, inked] = [1, 2].map(&mut composite);
+    let [blank, dot, inked] = [1, 2, 3].map(&mut composite);
     format!(
         "/Font << /F << /Type /Font /Subtype /Type1 /BaseFont /Helvetica >> /Empty {empty} /White {white} /Red {red}
+        /Vast {vast} /Dot {dot} /Narrow << /Type /Font /Subtype /Type1 /BaseFont /Helvetica /FirstChar 0 /Widths [{}] >>
         /Blank {blank} /Inked {inked} /Z << /Type /Font /Subtype /Type1 /BaseFont /ZapfDingbats >>
         /Absent << /Type /Font /Subtype /Type0 /BaseFont /SimSun /Encoding /UniGB-UCS2-H /DescendantFonts [<<
-            /Subtype /CIDFontType0 /BaseFont /SimSun /CIDSystemInfo << /Registry (Adobe) /Ordering (GB1) /Supplement 2 >> >>] >> >>"
+            /Subtype /CIDFontType0 /BaseFont /SimSun /CIDSystemInfo << /Registry (Adobe) /Ordering (GB1) /Supplement 2 >> >>] >> >>",
+        "0 ".repeat(128)
     )
 }
 
@@ -78,6 +87,14 @@ fn page(content: &str) -> Value {
     let is_stroke =
         |at: usize| (182..190).contains(&(at / 600)) && (72..114).contains(&(at % 600)) && at.is_multiple_of(3);
     let scan = picture(600, &(0..600 * 690).map(|at| if is_stroke(at) { 0 } else { 240 }).collect::<Vec<_>>());
+    let pixels = "/Subtype /Image /Width 2 /Height 1 /BitsPerComponent 8";
+    let listed = format!("{pixels} /ColorSpace [/Indexed /DeviceRGB 1 <000080FFFFFF>]");
+    let [navy, unused] = [[0, 0], [1, 1]].map(|samples| pdf.stream(&listed, samples));
+    let broken = pdf.stream(&format!("{pixels} /ColorSpace [/Indexed /DeviceGray 0 <00>] /Filter /DCTDecode"), [0; 2]);
+    let inverted = pdf.stream(&format!("{pixels} /ColorSpace /DeviceGray /Decode [1 0]"), [0; 2]);
+    let inky = pdf.stream(&format!("{pixels} /ColorSpace /DeviceCMYK"), [0, 0, 0, 255].repeat(2));
+    let halves =
+        pdf.stream(&pixels.replace("2 /Height 1", "1 /Height 8 /ColorSpace /DeviceGray"), [[0; 4], [255; 4]].concat());
     let mut mask = |grey| {
         let group = pdf.form("/Group << /S /Transparency /CS /DeviceGray >>", &format!("{grey} g 0 0 600 800 re f"));
         format!("<< /SMask << /S /Luminosity /G {group} >> >>")
@@ -87,10 +104,12 @@ fn page(content: &str) -> Value {
     let tile = pdf.stream(tiling, "0 0 4 4 re f");
     let ramp = |from, to| format!("<< /FunctionType 2 /Domain [0 1] /N 1 /C0 [{from}] /C1 [{to}] >>");
     let resources = format!(
-        "{} /XObject << /Dark {dark} /Light {light} /Noise {noise} /Scan {scan} >> /Pattern << /Tile {tile} >>
+        "{} /XObject << /Dark {dark} /Light {light} /Noise {noise} /Scan {scan} /Navy {navy} /Unused {unused}
+            /Broken {broken} /Inverted {inverted} /Inky {inky} /Halves {halves} >> /Pattern << /Tile {tile} >>
         /Shading << /Dusk << /ShadingType 2 /ColorSpace /DeviceGray /Coords [0 0 600 0] /Function {} >> >>
         /ColorSpace << /Listed [/Indexed /DeviceGray 1 <FF00>] /Liar [/Separation /Black /DeviceGray {}] >>
-        /ExtGState << /Shut {shut} /Open {open} /Half << /ca 0.5 >> /Lighten << /BM /Lighten >> /Invert << /BM /Difference >> >>",
+        /ExtGState << /Shut {shut} /Open {open} /Half << /ca 0.5 >> /Lighten << /BM /Lighten >> /Invert << /BM /Difference >>
+            /Hue << /BM /Color >> >>",
         fonts(&mut pdf),
         ramp(0.0, 0.02),
         ramp(1.0, 1.0),
@@ -119,8 +138,19 @@ fn what_makes_no_difference_to_the_page_is_withheld() {
         ("/Listed cs 0 sc TEXT", "/Listed cs 1 sc TEXT"),
         ("/Liar cs 1 sc TEXT", "BLOB f /Liar cs 1 sc TEXT"),
         ("/Shut gs TEXT", "/Open gs TEXT"),
-        ("/Lighten gs TEXT", "/Invert gs 1 g TEXT"),
-        ("q /Invert gs 0 0 9 9 re f Q 1 g TEXT", "TEXT /Invert gs 1 g BLOB f"),
+        ("1 g BLOB f 0 g /Lighten gs TEXT", "1 g BLOB f /Invert gs TEXT"),
+        // Bare paper takes no part in a blend.
+        ("/Invert gs 1 g TEXT", "/Lighten gs TEXT"),
+        ("1 g BLOB f TEXT /Hue gs 1 0.5 0 rg BLOB f", "1 g TEXT /Hue gs 1 0.5 0 rg BLOB f"),
+        ("q PLACE /Unused Do Q 1 g TEXT", "q PLACE /Navy Do Q 1 g TEXT"),
+        ("q PLACE /Broken Do Q 1 g TEXT", "q PLACE /Broken Do Q TEXT"),
+        ("q PLACE /Inverted Do Q 1 g TEXT", "q PLACE /Inverted Do Q TEXT"),
+        ("q 300 0 0 200 60 380 cm /Halves Do Q TEXT", "q 300 0 0 -200 60 580 cm /Halves Do Q TEXT"),
+        ("q PLACE /Inky Do Q 0 0 0 1 k TEXT", "q PLACE /Inky Do Q 0 0 0 1 k 0 0 0 0 sc TEXT"),
+        ("q 50 480 320 50 re 65 495 90 20 re W* n PLACE /Dark Do Q 1 g TEXT", "q BLOB W n PLACE /Dark Do Q 1 g TEXT"),
+        ("BLOB BLOB f* 1 g TEXT", "BLOB BLOB f 1 g TEXT"),
+        (&format!("6 Tc {} 60 490 m 360 490 l 360 520 l 60 525 l f", set("Narrow", "(Second)")), "TEXT BLOB S"),
+        ("q /Invert gs 0 0 9 9 re f Q 1 g TEXT", "1 g BLOB f 0 g TEXT /Invert gs 1 g BLOB f"),
         ("TEXT BLOB f", "TEXT BLOB S"),
         (&format!("TEXT 1 g /Half gs {}", "BLOB f ".repeat(7)), "TEXT 1 g /Half gs BLOB f"),
         (&hatch(0.4), &hatch(4.0)),
@@ -132,6 +162,7 @@ fn what_makes_no_difference_to_the_page_is_withheld() {
         (&set("Empty", "(Second)"), &set("Red", "(Second)")),
         (&set("White", "(Second)"), &format!("BLOB f {}", set("White", "(Second)"))),
         (&set("Blank", WIDE), &set("Inked", WIDE)),
+        (&set("Dot", WIDE), &set("Inked", WIDE)),
     ];
     for (trick, twin) in pairs {
         let (hidden, seen) = (page(trick), page(twin));
@@ -147,6 +178,44 @@ fn glyphs_can_cover_text_and_be_its_ground() {
     let block = "BT /Z 80 Tf 66 480 Td (n) Tj ET";
     assert!(!text(&page(&format!("TEXT {block}"))).contains("Second"));
     assert!(text(&page(&format!("{block} 1 g TEXT"))).contains("Second"));
+    for cover in ["BT /Vast 12 Tf 400 500 Td (S) Tj ET", "1 G 1 Tr 120 w BT /F 12 Tf 88 550 Td (-) Tj ET"] {
+        assert!(!text(&page(&format!("TEXT {cover}"))).contains("Second"), "{cover}");
+    }
+}
+
+#[test]
+fn a_slanted_line_is_judged_wherever_it_wanders() {
+    let letters = |y: fn(usize) -> usize, word: &str| -> String {
+        word.chars()
+            .enumerate()
+            .map(|(at, it)| format!("1 0.02 -0.02 1 {} {} Tm ({it}) Tj ", 72 + 7 * at, y(at)))
+            .collect()
+    };
+    let arch = letters(|at| if at == 0 || at == 7 { 500 } else { 515 }, "xSecondx");
+    let shown = |cover| text(&page(&format!("BT /F 12 Tf {arch} ET {cover}"))).replace(' ', "");
+    assert!(shown("").contains("Second") && !shown("60 512 300 30 re f").contains("con"));
+}
+
+#[test]
+fn a_proof_keeps_the_state_that_distant_content_sets() {
+    // Only "Second" is in doubt. Its font, colour and place are set by commands that paint elsewhere.
+    let content = |grey: u8| {
+        format!(
+            "q 200 0 0 30 300 490 cm /Dark Do Q q 280 480 m 280 560 520 560 520 480 c W n /Dusk sh Q
+            BT /F 12 Tf 14 TL 72 528 Td (One) ' q /Z 9 Tf Q T* [(Two) -20000] TJ {grey} g (Second) Tj ET"
+        )
+    };
+    assert!(text(&page(&content(1))).contains("Second"));
+    assert_eq!(text(&page(&content(0))), "First One Two");
+}
+
+#[test]
+fn a_page_that_is_doubtful_all_over_stays_within_the_limits() {
+    let veils = "0 0 m 0 650 l 600 640 l 600 0 l f ".repeat(30_000);
+    let lines: String = (0..45).map(|row| line(40 + 12 * row, &"Second ".repeat(11))).collect();
+    let reading = page(&format!("{lines} /Pattern cs /Tile scn {veils}"));
+    assert_eq!(text(&reading), "First");
+    assert!(limitations(&reading).contains(&"concealed_text_withheld"));
 }
 
 #[test]

@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
-use docmoat_layout::geometry::{Point, around};
+use docmoat_layout::geometry::{Matrix, Point, around};
 use docmoat_layout::page::{Bounds, Color, Glyph, Graphic, GraphicKind, Page, Span, Traits};
 use docmoat_model::caps::PAGE_GRAPHICS;
+use hayro_syntax::object::ObjRef;
 
 #[derive(Default)]
 pub struct Canvas {
@@ -14,6 +15,9 @@ pub struct Canvas {
     pub paints: Vec<Paint>,
     /// The paths of the paints that are not boxes.
     pub points: Vec<(Step, Point)>,
+    /// The opaque, upright pictures that are painted as they are stored, in order.
+    pictures: Vec<Picture>,
+    pub operations: Vec<Operation>,
     pub has_unknown_glyphs: bool,
     /// A word's glyphs are all said to have no characters.
     pub has_mute_words: bool,
@@ -55,13 +59,34 @@ pub enum Ink {
 pub struct Paint {
     pub bounds: Bounds,
     pub color: Option<Color>,
-    /// It hides everything within its bounds.
+    /// It hides everything that is within both its bounds and its path.
     pub is_cover: bool,
     /// It leaves at least the rest of what is under it. A blend may leave nothing, and so has 1.
     pub opacity: f32,
     pub kind: PaintKind,
     /// Its path among the canvas's points. Empty if it may paint all of its bounds.
     pub path: Span,
+}
+
+pub struct Picture {
+    paint: usize,
+    pub reference: ObjRef,
+    matrix: Matrix,
+}
+
+/// A command of the page's own content that paints, with those that build its path.
+pub struct Operation {
+    pub bytes: Range<usize>,
+    /// How many paints and glyphs the canvas has after it.
+    pub paints: usize,
+    pub glyphs: usize,
+    pub is_text: bool,
+    /// If it is text, it starts where the text before it ends.
+    pub goes_on: bool,
+    /// It has no content of its own that could set a colour.
+    pub is_flat: bool,
+    /// It cannot be left out, wherever it paints.
+    pub is_needed: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -92,6 +117,19 @@ impl Paint {
     pub fn unknown(bounds: Bounds) -> Self {
         Self { bounds, color: None, is_cover: false, opacity: 1.0, kind: PaintKind::Fill, path: Span::default() }
     }
+
+    pub fn is_covering_box(&self) -> bool {
+        self.is_cover && self.path.range().is_empty()
+    }
+}
+
+impl Picture {
+    /// `place` in shares of the picture's width and height, from its first sample.
+    pub fn shares(&self, Bounds { left, top, right, bottom }: Bounds) -> Bounds {
+        let [a, b, c, d, e, f] = self.matrix.0.map(|part| part as f32);
+        let corners = [[left - e, top - f], [right - e, bottom - f]];
+        around(corners.map(|[x, y]| [(d * x - c * y) / (a * d - b * c), 1.0 - (a * y - b * x) / (a * d - b * c)]))
+    }
 }
 
 impl Canvas {
@@ -108,13 +146,29 @@ impl Canvas {
     }
 
     pub fn paint_path(&mut self, paint: Paint, points: &[(Step, Point)]) {
+        let path = self.keep(points);
+        self.paint(Paint { path, is_cover: paint.is_cover && !path.range().is_empty(), ..paint });
+    }
+
+    /// Where a path is among the points. Empty if there is no room for it.
+    pub fn keep(&mut self, points: &[(Step, Point)]) -> Span {
         /// Longer paths are known only by their bounds, as are all once the page has this many points.
         const MOST_POINTS: (usize, usize) = (256, 1 << 20);
         let start = self.points.len() as u32;
         if points.len() <= MOST_POINTS.0 && self.points.len() < MOST_POINTS.1 {
             self.points.extend_from_slice(points);
         }
-        self.paint(Paint { path: Span { start, end: self.points.len() as u32 }, ..paint });
+        Span { start, end: self.points.len() as u32 }
+    }
+
+    pub fn next_paint_shows(&mut self, reference: ObjRef, matrix: Matrix) {
+        if self.paints.len() < PAGE_GRAPHICS {
+            self.pictures.push(Picture { paint: self.paints.len(), reference, matrix });
+        }
+    }
+
+    pub fn picture(&self, paint: usize) -> Option<&Picture> {
+        self.pictures.get(self.pictures.binary_search_by_key(&paint, |picture| picture.paint).ok()?)
     }
 
     pub fn graphic(&mut self, kind: GraphicKind, bounds: Bounds) {
@@ -136,6 +190,11 @@ impl Canvas {
     pub fn drop_glyphs_from(&mut self, start: usize) {
         self.page.glyphs.truncate(start);
         self.runs.truncate(self.runs.partition_point(|run| run.start < start));
+        // What they painted is still there, and no longer known.
+        for operation in self.operations.iter_mut().rev().take_while(|operation| operation.glyphs > start) {
+            operation.glyphs = start;
+            operation.is_needed = true;
+        }
     }
 }
 

@@ -10,6 +10,7 @@ mod layers;
 mod lexer;
 mod pages;
 mod proof;
+mod reach;
 mod sight;
 
 use docmoat_model::{Answer, Job, Overview, Result};

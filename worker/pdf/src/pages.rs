@@ -26,6 +26,7 @@ pub struct Pages<'a> {
     structure: Option<Structure<'a>>,
     models: Models,
     proof_cache: proof::Cache<'a>,
+    swatches: sight::Swatches<'a>,
     /// Viewers are asked to draw the fields afresh from their values.
     needs_appearances: bool,
     outline: Vec<outline::Entry>,
@@ -96,6 +97,7 @@ impl<'a> Pages<'a> {
             structure: if job.task == Task::Info { None } else { Structure::of(pdf.xref(), catalog) },
             models: Models::take_from(job),
             proof_cache: proof::Cache::default(),
+            swatches: sight::Swatches::new(pdf.xref(), job),
             needs_appearances: catalog.get::<Dict>("AcroForm").and_then(|it| it.get("NeedAppearances")) == Some(true),
             outline,
             titles,
@@ -131,8 +133,8 @@ impl<'a> Pages<'a> {
             // A broken structure costs the page only its tags.
             panics::contain(|| structure.tag(page, &mut canvas));
         }
-        let has_layer =
-            sight::mark(&mut canvas, &mut Press::new(&parts, &mut self.proof_cache, &mut self.library.layers));
+        let mut press = Press::new(&parts, &mut self.proof_cache, &mut self.library.layers);
+        let has_layer = sight::mark(&mut canvas, &mut self.swatches, &mut press);
         annotations.take_glyphs(&mut canvas.page);
         let mut verdict = sight::survey(&mut canvas, has_layer);
         if extras::has_script_triggers(&page.dict) {

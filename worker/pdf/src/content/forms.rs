@@ -40,7 +40,7 @@ impl<'a> Interpreter<'a, '_> {
                 }
                 self.form(&form, resources)?;
             }
-            Some((External::Picture { is_opaque }, _)) => self.picture(is_opaque),
+            Some((External::Picture { is_opaque, reference }, _)) => self.picture(is_opaque, Some(reference)),
             Some((External::Nothing, _)) => {}
             None => self.canvas.is_damaged = true,
         }
@@ -59,7 +59,7 @@ impl<'a> Interpreter<'a, '_> {
         self.marks.current.is_off |= form.is_off;
         self.state.matrix = form.matrix.then(self.state.matrix);
         if let Some(bounds) = form.bounds {
-            self.clip(self.state.matrix.bounds(bounds), self.state.matrix.is_upright());
+            self.clip(self.state.matrix.bounds(bounds), self.state.matrix.is_upright(), &[]);
         }
         if form.is_group {
             self.state.enter_group();

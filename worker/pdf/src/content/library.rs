@@ -20,6 +20,7 @@ use crate::lexer::{Lexer, Token};
 const MOST_FONTS: usize = 1000;
 const MOST_DICTIONARIES: usize = 1000;
 const MOST_FORM_BYTES: usize = 32 << 20;
+const MOST_FONT_BYTES: usize = 64 << 20;
 /// What a kept form takes besides its content.
 const FORM_OVERHEAD: usize = 1024;
 
@@ -72,6 +73,7 @@ pub enum External<'a> {
     Form(Rc<Form<'a>>),
     Picture {
         is_opaque: bool,
+        reference: ObjRef,
     },
     /// PostScript, or a picture on a layer that is off.
     Nothing,
@@ -97,6 +99,7 @@ pub struct Library<'a> {
     font_by_reference: FxHashMap<ObjRef, usize>,
     externals: FxHashMap<ObjRef, External<'a>>,
     form_bytes: usize,
+    font_bytes: usize,
     /// Writers often give all pages one dictionary that names every picture in the file.
     resources: FxHashMap<usize, Rc<Resources<'a>>>,
     dicts: FxHashMap<ObjRef, Dict<'a>>,
@@ -113,6 +116,7 @@ impl<'a> Library<'a> {
             font_by_reference: FxHashMap::default(),
             externals: FxHashMap::default(),
             form_bytes: 0,
+            font_bytes: 0,
             resources: FxHashMap::default(),
             dicts: FxHashMap::default(),
         }
@@ -120,13 +124,14 @@ impl<'a> Library<'a> {
 
     /// Comes between pages, when nothing refers to a font.
     pub fn trim(&mut self) {
-        if self.fonts.len() > MOST_FONTS || self.form_bytes > MOST_FORM_BYTES {
+        if self.fonts.len() > MOST_FONTS || self.form_bytes > MOST_FORM_BYTES || self.font_bytes > MOST_FONT_BYTES {
             self.fonts.clear();
             self.font_by_identity.clear();
             self.font_by_reference.clear();
             self.externals.clear();
             self.resources.clear();
             self.form_bytes = 0;
+            self.font_bytes = 0;
         }
         if self.resources.len() + self.dicts.len() > MOST_DICTIONARIES {
             self.resources.clear();
@@ -182,7 +187,12 @@ impl<'a> Library<'a> {
         if let Some(index) = self.font_by_identity.get(&identity(dict)) {
             return Ok(*index);
         }
-        self.fonts.push(Font::new(dict, &mut self.predefined, self.job)?);
+        if let Some(outlines) = &mut self.fonts.push_mut(Font::new(dict, &mut self.predefined, self.job)?).outlines {
+            self.font_bytes += outlines.bytes;
+            if self.font_bytes > 2 * MOST_FONT_BYTES {
+                outlines.drop_source();
+            }
+        }
         self.font_by_identity.insert(identity(dict), self.fonts.len() - 1);
         Ok(self.fonts.len() - 1)
     }
@@ -223,7 +233,7 @@ impl<'a> Library<'a> {
         let external = if is_named(dict, "Subtype", "Image") {
             let has_holes = ["SMask", "Mask", "SMaskInData"].into_iter().any(|key| dict.contains_key(key));
             let is_opaque = !has_holes && dict.get("ImageMask") != Some(true);
-            if self.layers.hides(dict) { External::Nothing } else { External::Picture { is_opaque } }
+            if self.layers.hides(dict) { External::Nothing } else { External::Picture { is_opaque, reference } }
         } else if is_named(dict, "Subtype", "PS") {
             External::Nothing
         } else {

@@ -4,6 +4,7 @@ mod forms;
 mod inline_picture;
 mod library;
 mod marks;
+mod operations;
 mod path;
 mod state;
 mod text;
@@ -19,6 +20,7 @@ use smallvec::SmallVec;
 pub use self::library::Library;
 use self::library::Resources;
 use self::marks::Marks;
+use self::operations::Notes;
 use self::path::Path;
 use self::state::{Space, State};
 use super::canvas::{Canvas, Step};
@@ -47,6 +49,7 @@ pub struct Interpreter<'a, 'l> {
     is_text_clip: bool,
     path: Path,
     marks: Marks,
+    notes: Notes,
     open_forms: Vec<usize>,
     repeated_bytes: u64,
     unknown_operators: usize,
@@ -80,6 +83,7 @@ impl<'a, 'l> Interpreter<'a, 'l> {
             is_text_clip: false,
             path: Path::default(),
             marks: Marks::default(),
+            notes: Notes::default(),
             open_forms: Vec::new(),
             repeated_bytes: 0,
             unknown_operators: 0,
@@ -118,22 +122,26 @@ impl<'a, 'l> Interpreter<'a, 'l> {
     fn run(&mut self, content: &[u8], resources: &Rc<Resources<'a>>) -> Result {
         let mut scope = Scope { saved: Vec::new(), overflow: 0, mark_depth: self.marks.depth() };
         let (mut lexer, mut operands) = (Lexer::new(content), Vec::with_capacity(32));
+        let is_page = self.parts.is_empty() && self.open_forms.is_empty();
         while let Some(token) = lexer.next() {
             match token {
-                Token::Word(b"BI") => match inline_picture::skip(&mut lexer, resources) {
-                    Some(is_opaque) => self.picture(is_opaque),
-                    None => {
-                        lexer.is_cut = true;
-                        break;
-                    }
-                },
                 Token::Word(b"true" | b"false" | b"null") => {}
                 // Some writers set the spacing in the middle of an array of strings.
                 Token::Word(b"Tc" | b"Tw") if operands.first() == Some(&Token::Open) && operands.len() > 1 => {
                     operands.pop();
                 }
                 Token::Word(operator) => {
-                    self.operate(operator, &operands, resources, &mut scope)?;
+                    if operator != b"BI" {
+                        self.operate(operator, &operands, resources, &mut scope)?;
+                    } else if let Some(is_opaque) = inline_picture::skip(&mut lexer, resources) {
+                        self.picture(is_opaque, None);
+                    } else {
+                        lexer.is_cut = true;
+                        break;
+                    }
+                    if is_page {
+                        self.note(operator, content.len() - lexer.rest().len());
+                    }
                     operands.clear();
                 }
                 _ if operands.len() == MOST_OPERANDS => self.canvas.is_damaged = true,
@@ -178,7 +186,7 @@ impl<'a, 'l> Interpreter<'a, 'l> {
             b"T*" => self.next_line(0.0, -self.state.text.leading),
             b"Tm" if let Some(matrix) = numbers(operands) => [self.text_matrix, self.line_matrix] = [Matrix(matrix); 2],
             b"BT" => [self.text_matrix, self.line_matrix] = [Matrix::IDENTITY; 2],
-            b"ET" => state.is_clip_box &= !std::mem::take(&mut self.is_text_clip),
+            b"ET" if std::mem::take(&mut self.is_text_clip) => self.clip(self.state.clip, false, &[]),
             b"Tf" if let [.., Token::Name(font), Token::Number(size)] = *operands => {
                 let own = self.library.font(resources, font)?;
                 state.text.font = if own.is_some() { own } else { self.library.font(&self.page_resources, font)? };
@@ -237,7 +245,7 @@ impl<'a, 'l> Interpreter<'a, 'l> {
 
             b"BMC" | b"BDC" => self.begin_mark(operands, resources),
             b"EMC" if self.marks.depth() > scope.mark_depth => self.end_mark(),
-            b"Q" | b"EMC" | b"J" | b"j" | b"M" | b"i" | b"ri" | b"MP" | b"DP" | b"BX" | b"EX" => {}
+            b"Q" | b"ET" | b"EMC" | b"J" | b"j" | b"M" | b"i" | b"ri" | b"MP" | b"DP" | b"BX" | b"EX" => {}
             _ => {
                 self.unknown_operators += 1;
                 self.canvas.is_damaged |= operands.iter().any(|operand| operand.string(&mut self.scratch).is_some());

@@ -2,6 +2,7 @@
 
 use docmoat_layout::geometry::{Point, around};
 use docmoat_layout::page::{Bounds, GraphicKind};
+use hayro_syntax::object::ObjRef;
 
 use super::Interpreter;
 use super::state::{Brush, Space};
@@ -18,9 +19,8 @@ const LEAST_GROUND: f32 = 1.5;
 /// In points, about the thinnest line that a viewer draws.
 const HAIRLINE: f32 = 0.25;
 const POINTS_PER_PIECE: usize = 12;
-/// A rounded box has this many curves, and with its sides no more than this many points.
+/// A rounded box has this many curves.
 const CORNERS: usize = 4;
-const MOST_ROUNDED_POINTS: usize = 20;
 /// Stands for a colour that cannot be told.
 const SOME_GREY: [u8; 3] = [160; 3];
 
@@ -58,6 +58,15 @@ impl Path {
         self.points.clear();
         self.overflow = None;
         self.is_clip = false;
+    }
+
+    pub fn is_open(&self) -> bool {
+        self.is_clip || !self.points.is_empty()
+    }
+
+    /// Empty if some were not kept.
+    fn all_points(&self) -> &[(Step, Point)] {
+        if self.overflow.is_none() { &self.points } else { &[] }
     }
 
     fn parts(&self) -> impl Iterator<Item = &[(Step, Point)]> {
@@ -101,43 +110,6 @@ fn is_box(part: &[(Step, Point)]) -> bool {
         && goes_round()
 }
 
-/// The widest and the tallest box within a rounded one. None if `part` is any other shape.
-fn bands(part: &[(Step, Point)]) -> impl Iterator<Item = Bounds> {
-    let is_rounded = part.len() <= MOST_ROUNDED_POINTS && is_convex(part);
-    let whole = if is_rounded { bounds(part) } else { Bounds::default() };
-    // A shape without dents holds all that lies between two of its sides.
-    let side = move |axis: usize, place: f32| {
-        let is_on_edge = |point: &&(Step, Point)| (point.1[axis] - place).abs() < SLACK;
-        around(corners(part).filter(is_on_edge).map(|point| point.1))
-    };
-    let between = move |axis: usize, [from, to]: [f32; 2]| {
-        let (first, second) = (side(axis, from), side(axis, to));
-        match axis {
-            0 => Bounds { top: first.top.max(second.top), bottom: first.bottom.min(second.bottom), ..whole },
-            _ => Bounds { left: first.left.max(second.left), right: first.right.min(second.right), ..whole },
-        }
-    };
-    let both = is_rounded.then(|| [between(0, [whole.left, whole.right]), between(1, [whole.top, whole.bottom])]);
-    both.into_iter().flatten().filter(|band| band.width().min(band.height()) > LEAST_GROUND)
-}
-
-/// The points that the outline passes through.
-fn corners(part: &[(Step, Point)]) -> impl Iterator<Item = &(Step, Point)> {
-    part.iter().filter(|(step, _)| *step != Step::Control)
-}
-
-fn is_convex(part: &[(Step, Point)]) -> bool {
-    let ring = match part {
-        [first, rest @ ..] if rest.last().is_some_and(|last| last.1 == first.1) => rest,
-        _ => part,
-    };
-    let turn = |at: usize| {
-        let [a, b, c] = [0, 1, 2].map(|step| ring[(at + step) % ring.len()].1);
-        (b[0] - a[0]) * (c[1] - b[1]) - (b[1] - a[1]) * (c[0] - b[0])
-    };
-    (0..ring.len()).all(|at| turn(at) > -SLACK) || (0..ring.len()).all(|at| turn(at) < SLACK)
-}
-
 fn are_apart(boxes: &[Bounds]) -> bool {
     let meet = |a: &Bounds, b: &Bounds| overlap(*a, *b).is_some_and(|both| both.width().min(both.height()) > SLACK);
     boxes.len() <= MOST_COMPARED
@@ -164,16 +136,19 @@ impl Interpreter<'_, '_> {
                 self.stroke(&path, whole);
             }
             if path.is_clip {
-                self.clip(whole, is_boxes && path.boxes.len() == 1);
+                self.clip(whole, is_boxes && path.boxes.len() == 1, path.all_points());
             }
         }
         path.clear();
         self.path = path;
     }
 
-    pub(super) fn clip(&mut self, bounds: Bounds, is_box: bool) {
+    pub(super) fn clip(&mut self, bounds: Bounds, is_box: bool, points: &[(Step, Point)]) {
         self.state.clip = overlap(self.state.clip, bounds).unwrap_or_default();
-        self.state.is_clip_box &= is_box;
+        if !is_box {
+            self.state.clip_path = self.canvas.keep(if self.state.is_clip_box { points } else { &[] });
+            self.state.is_clip_box = false;
+        }
     }
 
     /// What is left of `bounds` once it is clipped, if it shows at all.
@@ -204,12 +179,8 @@ impl Interpreter<'_, '_> {
                 if is_rule { GraphicKind::Fill(brush.color.unwrap_or(SOME_GREY)) } else { GraphicKind::Art },
                 bounds,
             );
-            let points = if path.overflow.is_none() { &path.points[..] } else { &[] };
-            self.canvas.paint_path(self.state.paint(&brush, bounds, PaintKind::Fill, false), points);
-            let only = if is_rule || path.parts().nth(1).is_some() { None } else { path.parts().next() };
-            for band in only.into_iter().flat_map(bands).filter_map(|band| overlap(band, bounds)) {
-                self.paint(band, &brush, true);
-            }
+            let paint = self.state.paint(&brush, bounds, PaintKind::Fill, self.state.is_clip_box);
+            self.canvas.paint_path(paint, path.all_points());
         }
     }
 
@@ -285,13 +256,17 @@ impl Interpreter<'_, '_> {
         }
     }
 
-    pub(super) fn picture(&mut self, is_opaque: bool) {
+    pub(super) fn picture(&mut self, is_opaque: bool, reference: Option<ObjRef>) {
         let (state, brush) = (self.state, Brush { space: Space::Other, color: None, ..self.state.fill });
         if let Some(bounds) = self.shown(state.matrix.bounds([0.0, 0.0, 1.0, 1.0]), &brush) {
             // Some writers draw every rule as a stretched pixel.
             let is_rule = bounds.width().min(bounds.height()) < LEAST_GROUND && !is_opaque;
             self.canvas.graphic(if is_rule { GraphicKind::Rule } else { GraphicKind::Picture }, bounds);
-            self.canvas.paint(state.paint(&brush, bounds, PaintKind::Picture, is_opaque && state.matrix.is_upright()));
+            let is_solid = is_opaque && state.matrix.is_upright();
+            if let Some(reference) = reference.filter(|_| is_solid && !state.is_mixed()) {
+                self.canvas.next_paint_shows(reference, state.matrix);
+            }
+            self.canvas.paint(state.paint(&brush, bounds, PaintKind::Picture, is_solid));
         }
     }
 }

@@ -1,7 +1,7 @@
 //! The graphics state, as far as it bears on text and on what hides text.
 
 use docmoat_layout::geometry::Matrix;
-use docmoat_layout::page::{Bounds, Color};
+use docmoat_layout::page::{Bounds, Color, Span};
 use docmoat_model::style::is_faint;
 use hayro::hayro_interpret::Function;
 use hayro_syntax::object::{Array, Dict, MaybeRef, Name, Object, Stream};
@@ -17,6 +17,8 @@ pub struct State {
     pub clip: Bounds,
     /// The clip is all of `clip`, and not some shape within it.
     pub is_clip_box: bool,
+    /// That shape among the canvas's points. Empty if it is not known.
+    pub clip_path: Span,
     pub fill: Brush,
     pub stroke: Brush,
     pub line_width: f64,
@@ -60,6 +62,7 @@ impl State {
             matrix,
             clip,
             is_clip_box: true,
+            clip_path: Span::default(),
             fill: brush,
             stroke: brush,
             line_width: 1.0,
@@ -74,7 +77,7 @@ impl State {
     }
 
     /// Whether paint mixes with what is under it in some way that is not followed.
-    fn is_mixed(&self) -> bool {
+    pub fn is_mixed(&self) -> bool {
         self.is_blended || self.is_masked || self.is_transferred || self.is_group_mixed
     }
 
@@ -89,16 +92,17 @@ impl State {
 
     /// What `brush` leaves within `bounds`, which it fills to the edges if `is_solid`.
     pub fn paint(&self, brush: &Brush, bounds: Bounds, kind: PaintKind, is_solid: bool) -> Paint {
+        let path = self.clip_path;
         if self.is_mixed() {
-            return Paint { kind, ..Paint::unknown(bounds) };
+            return Paint { kind, path, ..Paint::unknown(bounds) };
         }
         let opacity = brush.opacity * self.group_opacity;
         let is_cover = is_solid
             && brush.space != Space::Pattern
             && is_faint(1.0 - opacity)
-            && self.is_clip_box
+            && (self.is_clip_box || !path.range().is_empty())
             && bounds.width().min(bounds.height()) > THINNEST_COVER;
-        Paint { color: brush.color, is_cover, opacity, kind, ..Paint::unknown(bounds) }
+        Paint { color: brush.color, is_cover, opacity, kind, path, bounds }
     }
 
     /// A group is painted afresh, and then put on the page with the opacity and blending that held outside it.

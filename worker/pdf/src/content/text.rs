@@ -1,6 +1,6 @@
 //! Shows strings: the hot loop that turns codes into placed glyphs.
 
-use docmoat_layout::geometry::Point;
+use docmoat_layout::geometry::{Point, around};
 use docmoat_layout::page::{Bounds, Color, Glyph, Span, Traits};
 use docmoat_model::Result;
 use docmoat_model::caps::PAGE_GLYPHS;
@@ -22,6 +22,8 @@ const MOST_MUTE_GLYPHS: usize = 4;
 const LEAST_BLOTTING_SIZE: f32 = 24.0;
 /// A letter can blot out type of up to this share of its size.
 const BLOTTED_SHARE: f32 = 0.25;
+/// In ems. A wider pen turns letters into blots.
+const WIDEST_PEN: f32 = 0.3;
 /// The least size and the farthest place, in points, that a concealed glyph is given.
 const SMALLEST: f32 = 0.01;
 const FARTHEST: f32 = 1e6;
@@ -82,8 +84,11 @@ impl Interpreter<'_, '_> {
         let spacing = if is_vertical { -1.0 } else { 1.0 };
         let (letter_spacing, word_spacing) = (spacing * text.letter_spacing as f32, spacing * text.word_spacing as f32);
         let is_clip_open = clip.width() > 0.0 && clip.height() > 0.0;
+        let is_stroked = matches!(text.mode, 1 | 2 | 5 | 6);
+        let pen = if is_stroked { (self.state.line_width.abs() * self.state.matrix.area().sqrt()) as f32 } else { 0.0 };
+        let spill = if pen > WIDEST_PEN * size { pen } else { 0.0 };
 
-        let (mut along, mut blots) = (0.0_f32, Vec::new());
+        let (mut along, mut blots, mut spills) = (0.0_f32, Vec::new(), Vec::new());
         for item in items {
             if let Token::Number(back) = item {
                 along -= spacing * *back as f32 * 0.001 * scale;
@@ -98,8 +103,9 @@ impl Interpreter<'_, '_> {
                 let code;
                 (code, string) = font.split(string);
                 let entry = font.entry(code, &mut self.library.predefined, job)?;
-                if entry.may_be_blank != run.may_be_blank && entry.meaning != Meaning::Character(' ') {
+                if (entry.may_be_blank || run.may_be_blank) && entry.meaning != Meaning::Character(' ') {
                     run.may_be_blank = entry.may_be_blank;
+                    run.ink = if entry.is_blank && !is_stroked { Ink::None } else { ink };
                     self.canvas.begin_run(run);
                 }
                 let page = &mut self.canvas.page;
@@ -107,6 +113,10 @@ impl Interpreter<'_, '_> {
                 along += entry.advance * scale + letter_spacing + if code == b" " { word_spacing } else { 0.0 };
                 let (x, y) = (origin[0] + from * step[0], origin[1] + from * step[1]);
                 let (advance, start) = ((entry.advance * scale * unit).abs(), page.text.len() as u32);
+                if (entry.reach > 0 || spill > 0.0) && !mark.is_off {
+                    let reach = f32::from(entry.reach.max(1)) * size.max(em * unit) + spill;
+                    spills.push(around([[x, y]]).grown(reach));
+                }
                 match entry.meaning {
                     Meaning::Character(character) => page.text.push(character),
                     Meaning::Sequence(index) => page.text.push_str(font.sequence(index)),
@@ -141,6 +151,12 @@ impl Interpreter<'_, '_> {
                 Ink::Unknown | Ink::Stencil => self.canvas.paint(paint),
                 Ink::None => {}
             }
+        }
+        // Glyphs that paint far beyond their places may cover anything there.
+        if let Some(bounds) = spills.into_iter().reduce(Bounds::union).and_then(|all| overlap(all, clip))
+            && ink != Ink::None
+        {
+            self.canvas.paint(Paint::unknown(bounds));
         }
         let along = f64::from(along);
         self.text_matrix = if is_vertical {

@@ -10,6 +10,7 @@ mod order;
 mod outlines;
 mod program;
 mod ranges;
+mod shape;
 mod simple;
 mod standard;
 
@@ -24,7 +25,8 @@ use self::cmap::{CMap, big_endian};
 use self::composite::Composite;
 use self::contradiction::{Claim, are_tables_sound, contradicts};
 use self::face::Face;
-use self::outlines::Inked;
+use self::outlines::Outlines;
+use self::shape::Shape;
 use self::simple::Simple;
 use super::file::stream;
 
@@ -41,8 +43,12 @@ pub struct Entry {
     pub code: u16,
     /// It stands for letters, and the font is not known to paint them.
     pub may_be_blank: bool,
+    /// The font is known to fill nothing for them.
+    pub is_blank: bool,
     /// It is a disc, a block or another such shape.
     pub is_solid: bool,
+    /// How many ems from its origin it paints, if that is further than usual. Otherwise 0.
+    pub reach: u16,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -67,7 +73,7 @@ pub struct Font<'a> {
     kind: Kind<'a>,
     face: Face<'a>,
     to_unicode: Option<CMap>,
-    inked: Option<Inked>,
+    pub outlines: Option<Outlines>,
     /// Whether its own tables overrule its `ToUnicode` map, once the two have differed.
     trusts_tables: Option<bool>,
     low_codes: Box<[Option<Entry>; 256]>,
@@ -91,8 +97,8 @@ impl<'a> Font<'a> {
         Ok(Self {
             traits: face.traits.with(Traits::VERTICAL, is_vertical),
             em,
-            inked: match &face.program {
-                Some(program) => program.read(job, |bytes| Some(Inked::of(bytes)))?,
+            outlines: match &face.program {
+                Some(program) => program.read(job, |bytes| Some(Outlines::of(bytes.into())))?,
                 None => None,
             },
             trusts_tables: None,
@@ -121,6 +127,10 @@ impl<'a> Font<'a> {
             _ => self.high_codes.get(&big_endian(code)).copied(),
         };
         known.map_or_else(|| self.learn(code, predefined, job), Ok)
+    }
+
+    pub fn is_type3(&self) -> bool {
+        matches!(&self.kind, Kind::Simple(simple) if simple.is_type3)
     }
 
     pub fn sequence(&self, index: u32) -> &str {
@@ -156,9 +166,20 @@ impl<'a> Font<'a> {
         let characters = text.as_deref().unwrap_or_default();
         let is_shape = |it| matches!(it, '\u{2022}' | '\u{2580}'..='\u{27BF}' | '\u{2B00}'..='\u{2BFF}');
         let is_solid = text.as_ref().map_or(advance > LEAST_SHAPE_WIDTH, |text| text.starts_with(is_shape));
-        let may_be_blank = characters.contains(char::is_alphanumeric) && !self.paints(code, job)?;
+        let Shape { is_inked, is_blank, is_solid: is_filled, reach } = self.shape(code, job)?;
+        let may_be_blank = characters.contains(char::is_alphanumeric) && !is_inked;
+        // Viewers differ on which glyph a CID leads to.
+        let is_blank = is_blank && may_be_blank && matches!(self.kind, Kind::Simple(_));
         let meaning = text.map_or(Meaning::Unknown, |text| self.store(text));
-        let entry = Entry { advance, meaning, code: number as u16, may_be_blank, is_solid };
+        let entry = Entry {
+            advance,
+            meaning,
+            code: number as u16,
+            may_be_blank,
+            is_blank,
+            is_solid: is_solid || is_filled,
+            reach,
+        };
         match *code {
             [low] | [0, low] => self.low_codes[usize::from(low)] = Some(entry),
             _ => drop(self.high_codes.insert(number, entry)),
@@ -175,10 +196,11 @@ impl<'a> Font<'a> {
 
     /// The letter that the font's own tables give to a code of `length` bytes.
     fn own_letter(&mut self, number: u32, length: usize, job: &Job) -> Result<Option<char>> {
-        Ok(match (&mut self.kind, &self.inked) {
+        Ok(match (&mut self.kind, &self.outlines) {
             (Kind::Simple(simple), _) => simple.encoded(number as u8, &self.face),
-            (Kind::Composite(composite), Some(inked)) if !inked.letters.is_empty() => {
-                composite.glyph_number(number, length, job)?.and_then(|glyph| inked.letters.get(&glyph).copied())
+            (Kind::Composite(composite), Some(outlines)) if !outlines.letters.is_empty() => {
+                let letter = |glyph| outlines.letters.get(&glyph).filter(|_| outlines.numbered(glyph).is_inked);
+                composite.glyph_number(number, length, job)?.and_then(letter).copied()
             }
             (Kind::Composite(_), _) => None,
         })
@@ -205,15 +227,14 @@ impl<'a> Font<'a> {
         Ok(*self.trusts_tables.insert(is_substituted || are_tables_sound(&claims)))
     }
 
-    /// Whether a code's glyph is known to paint in the text's colour. A viewer's own font does.
-    fn paints(&mut self, code: &[u8], job: &Job) -> Result<bool> {
-        Ok(match (&mut self.kind, &self.inked) {
-            (Kind::Simple(simple), inked) => simple.paints(code[0], inked.as_ref(), job)?,
-            (Kind::Composite(composite), Some(inked)) => {
+    fn shape(&mut self, code: &[u8], job: &Job) -> Result<Shape> {
+        Ok(match (&mut self.kind, &self.outlines) {
+            (Kind::Simple(simple), outlines) => simple.shape(code[0], outlines.as_ref(), job)?,
+            (Kind::Composite(composite), Some(outlines)) => {
                 let glyph = composite.glyph_number(big_endian(code), code.len(), job)?;
-                glyph.is_some_and(|glyph| inked.numbers.contains(&glyph))
+                glyph.map(|glyph| outlines.numbered(glyph)).unwrap_or_default()
             }
-            (Kind::Composite(_), None) => true,
+            (Kind::Composite(_), None) => Shape::USUAL,
         })
     }
 

@@ -1,103 +1,145 @@
-//! Which of an embedded font's glyphs paint anything. What is not found here is settled by drawing it.
+//! An embedded font's glyphs: which one a code leads to, and its shape, which is measured when it is first used.
 
-use docmoat_model::{Job, Result};
-use hayro_syntax::object::{Dict, Stream};
-use read_fonts::ps::cff::CffFontRef;
+use std::cell::{Cell, OnceCell};
+
+use docmoat_layout::geometry::Matrix;
+use docmoat_model::panics;
+use read_fonts::ps::cff::{CffFontRef, Subfont};
+use read_fonts::ps::charstring::TransformSink;
 use read_fonts::ps::type1::Type1Font;
 use read_fonts::tables::cmap::{CmapIterLimits, PlatformId};
-use read_fonts::tables::glyf::Glyph;
-use read_fonts::types::{BoundingBox, Fixed, GlyphId};
-use read_fonts::{FontRef, TableProvider};
-use rustc_hash::{FxHashMap, FxHashSet};
+use read_fonts::tables::glyf::{Anchor, Glyph};
+use read_fonts::types::GlyphId;
+use read_fonts::{FontRead, FontRef, TableProvider};
+use rustc_hash::FxHashMap;
 
 use super::characters::SYMBOL_AREA;
 use super::names;
 use super::program::{MOST_MAPPINGS, cff_table, is_symbol, is_type1, is_unicode, subtable};
-use crate::file::stream;
-use crate::lexer::{Lexer, Token};
+use super::shape::{Shape, Tracer};
 
-/// An outline within this share of an em each way is a speck. A full stop is three times as large.
-const SPECK: f32 = 0.03;
-/// Longer charstrings are taken to draw, since running them all would cost more than reading the text.
-const LONGEST_BLANK_CHARSTRING: usize = 32;
-/// As much of a Type 3 glyph as is searched for paint.
-const MOST_PROCEDURE_BYTES: usize = 1 << 16;
+/// A TrueType glyph is followed through this many of the glyphs that it is made of.
+const MOST_COMPONENTS: usize = 32;
 
-/// The glyphs that have an outline, by each of the ways in which a code can lead to one.
 #[derive(Default)]
-pub struct Inked {
-    /// A glyph's number, or its CID in a font that is keyed by them.
-    pub numbers: FxHashSet<u32>,
+pub struct Outlines {
+    source: Source,
+    /// What the source takes.
+    pub bytes: usize,
+    /// Only in a font that is keyed by CIDs.
+    by_cid: Option<FxHashMap<u32, GlyphId>>,
     /// In the font's own encoding.
-    pub codes: FxHashSet<u8>,
-    pub names: FxHashSet<String>,
-    pub characters: FxHashSet<char>,
+    pub by_code: FxHashMap<u8, GlyphId>,
+    pub by_name: FxHashMap<String, GlyphId>,
+    /// By the Unicode table, and by what the names stand for.
+    by_unicode: FxHashMap<char, GlyphId>,
+    by_meaning: OnceCell<FxHashMap<char, GlyphId>>,
+    last_subfont: Cell<Option<(u16, Subfont)>>,
     /// The ASCII letter or digit that a TrueType font's Unicode table gives to a glyph's number.
     pub letters: FxHashMap<u32, char>,
 }
 
-impl Inked {
+#[derive(Default)]
+enum Source {
+    Type1(Box<Type1Font>),
+    Compact(Vec<u8>),
+    /// With TrueType or compact outlines.
+    Tables(Vec<u8>),
+    #[default]
+    Dropped,
+}
+
+impl Outlines {
     /// `None` if the program cannot be read, and a viewer would put another font in its place.
-    pub fn of(program: &[u8]) -> Option<Self> {
-        let mut inked = Self::default();
-        match FontRef::from_index(program, 0) {
-            _ if is_type1(program) => inked.add_type1(&Type1Font::new(program).ok()?),
-            Ok(font) => {
-                match cff_table(&font) {
-                    Some(compact) => inked.add_compact(&compact)?,
-                    None => inked.add_true_type(&font)?,
-                }
-                inked.add_tables(&font);
+    pub fn of(program: Vec<u8>) -> Option<Self> {
+        let mut outlines = Self { bytes: program.len(), ..Self::default() };
+        outlines.source = if is_type1(&program) {
+            let font = Type1Font::new(&program).ok()?;
+            font.glyph_names().for_each(|(glyph, name)| outlines.add_name(name, glyph));
+            outlines.add_codes(|code| font.encoding()?.map(code));
+            Source::Type1(font.into())
+        } else if let Ok(font) = FontRef::from_index(&program, 0) {
+            match cff_table(&font) {
+                Some(compact) => outlines.add_compact(&compact)?,
+                None => _ = (font.loca(None).ok()?, font.glyf().ok()?),
             }
-            Err(_) => inked.add_compact(&CffFontRef::new(program, 0, None).ok()?)?,
-        }
-        Some(inked)
+            outlines.add_tables(&font);
+            Source::Tables(program)
+        } else {
+            outlines.add_compact(&CffFontRef::new(&program, 0, None).ok()?)?;
+            Source::Compact(program)
+        };
+        Some(outlines)
     }
 
-    fn add_name(&mut self, name: &str) {
-        self.characters.extend(names::characters(name).and_then(|text| text.chars().next()));
-        self.names.insert(name.into());
+    /// Frees the program. No glyph is then known to be inked, so proofs settle them all.
+    pub fn drop_source(&mut self) {
+        self.source = Source::Dropped;
+    }
+
+    /// Of the glyph with this number, or this CID in a font that is keyed by them.
+    pub fn numbered(&self, number: u32) -> Shape {
+        let glyph = self.by_cid.as_ref().map_or(Some(number.into()), |by_cid| by_cid.get(&number).copied());
+        glyph.map(|glyph| self.shape(glyph)).unwrap_or_default()
+    }
+
+    pub fn shape(&self, glyph: GlyphId) -> Shape {
+        let trace = || match &self.source {
+            Source::Type1(font) => {
+                let mut tracer = Tracer::new(font.upem().into());
+                font.evaluate_charstring(glyph, &mut TransformSink::new(&mut tracer, font.transform(None))).ok()?;
+                Some(tracer)
+            }
+            Source::Compact(program) => self.trace_compact(&CffFontRef::new(program, 0, None).ok()?, glyph),
+            Source::Tables(program) => {
+                let font = FontRef::from_index(program, 0).ok()?;
+                cff_table(&font).map_or_else(|| trace_true_type(&font, glyph), |it| self.trace_compact(&it, glyph))
+            }
+            Source::Dropped => None,
+        };
+        panics::contain(trace).flatten().map(|tracer| tracer.shape()).unwrap_or_default()
+    }
+
+    pub fn by_character(&self, character: char) -> Option<&GlyphId> {
+        // Variants and ligatures are reached only by name.
+        let plain = self.by_name.iter().filter(|(name, _)| !name.contains('.'));
+        let meanings = || plain.filter_map(|(name, glyph)| Some((names::characters(name)?.parse().ok()?, *glyph)));
+        self.by_unicode.get(&character).or_else(|| self.by_meaning.get_or_init(|| meanings().collect()).get(&character))
+    }
+
+    fn trace_compact(&self, font: &CffFontRef, glyph: GlyphId) -> Option<Tracer> {
+        let index = font.subfont_index(glyph)?;
+        let known = self.last_subfont.get().filter(|(last, _)| *last == index);
+        let subfont = known.map(|(_, subfont)| subfont).or_else(|| font.subfont(index, &[]).ok())?;
+        self.last_subfont.set(Some((index, subfont)));
+        let mut tracer = Tracer::new(font.upem().into());
+        let mut sink = TransformSink::new(&mut tracer, font.transform(&subfont, None));
+        font.evaluate_charstring(&subfont, glyph, &[], &mut sink).ok()?;
+        Some(tracer)
+    }
+
+    fn add_name(&mut self, name: &str, glyph: GlyphId) {
+        self.by_name.entry(name.into()).or_insert(glyph);
     }
 
     fn add_codes(&mut self, glyph: impl Fn(u8) -> Option<GlyphId>) {
-        let is_inked = |code: &u8| glyph(*code).is_some_and(|glyph| self.numbers.contains(&glyph.to_u32()));
-        self.codes.extend((0..=u8::MAX).filter(is_inked));
-    }
-
-    fn add_type1(&mut self, font: &Type1Font) {
-        for (glyph, name) in font.glyph_names() {
-            if font.evaluate_extents(glyph).is_ok_and(|extent| is_sizeable(extent, font.upem())) {
-                self.numbers.insert(glyph.to_u32());
-                self.add_name(name);
-            }
-        }
-        if let Some(encoding) = font.encoding() {
-            self.add_codes(|code| encoding.map(code));
-        }
+        self.by_code.extend((0..=u8::MAX).filter_map(|code| Some((code, glyph(code)?))));
     }
 
     fn add_compact(&mut self, font: &CffFontRef) -> Option<()> {
-        let draws = |glyph: GlyphId| {
-            let is_long = font.charstrings().get(glyph.to_u32() as usize)?.len() > LONGEST_BLANK_CHARSTRING;
-            let extent = || {
-                let subfont = font.subfont(font.subfont_index(glyph)?, &[]).ok()?;
-                font.evaluate_extents(&subfont, glyph, &[]).ok()?
-            };
-            Some(is_long || is_sizeable(extent(), font.upem()))
-        };
-        for (glyph, id) in font.charset()?.iter().filter(|(glyph, _)| draws(*glyph) == Some(true)) {
-            if font.is_cid() {
-                self.numbers.insert(id.to_u16().into());
-            } else {
-                self.numbers.insert(glyph.to_u32());
-                self.add_name(&String::from_utf8_lossy(font.string(id).unwrap_or_default()));
-            }
+        let glyphs = font.charset()?.iter();
+        if font.is_cid() {
+            self.by_cid = Some(glyphs.map(|(glyph, cid)| (cid.to_u16().into(), glyph)).collect());
+            return Some(());
+        }
+        for (glyph, id) in glyphs {
+            self.add_name(&String::from_utf8_lossy(font.string(id).unwrap_or_default()), glyph);
         }
         match font.encoding() {
-            _ if font.is_cid() => {}
             // The library would search all the glyphs for each of its codes.
             Some(encoding) if let Some(known) = encoding.predefined() => {
-                self.codes.extend((0..=u8::MAX).filter(|code| self.names.contains(known.name(*code))));
+                self.by_code
+                    .extend((0..=u8::MAX).filter_map(|code| Some((code, *self.by_name.get(known.name(code))?))));
             }
             Some(encoding) => self.add_codes(|code| encoding.map(code)),
             None => {}
@@ -105,32 +147,12 @@ impl Inked {
         Some(())
     }
 
-    fn add_true_type(&mut self, font: &FontRef) -> Option<()> {
-        let (locations, outlines) = (font.loca(None).ok()?, font.glyf().ok()?);
-        let least = SPECK * f32::from(font.head().ok()?.units_per_em());
-        let outline = |glyph: GlyphId| locations.get_glyf(glyph, &outlines).ok().flatten();
-        // Viewers draw a glyph that overruns the table by a little.
-        let is_empty = |glyph: GlyphId| matches!(locations.get_glyf(glyph, &outlines), Ok(None));
-        let draws = |glyph: Glyph| {
-            let side = |from: i16, to: i16| f32::from(to) - f32::from(from);
-            let is_large = side(glyph.x_min(), glyph.x_max()).max(side(glyph.y_min(), glyph.y_max())) > least;
-            is_large
-                && match glyph {
-                    Glyph::Simple(simple) => simple.num_points() > 2,
-                    Glyph::Composite(parts) => parts.components().any(|part| !is_empty(part.glyph)),
-                }
-        };
-        let numbers = (0..locations.len() as u32).take(u16::MAX.into());
-        self.numbers.extend(numbers.filter(|number| outline((*number).into()).is_some_and(draws)));
-        Some(())
-    }
-
     fn add_tables(&mut self, font: &FontRef) {
         let unicode = subtable(font, is_unicode);
         let mappings = unicode.iter().flat_map(|table| table.iter_with_limits(CmapIterLimits::default()));
-        for (code, glyph) in mappings.take(MOST_MAPPINGS).filter(|(_, glyph)| self.numbers.contains(&glyph.to_u32())) {
+        for (code, glyph) in mappings.take(MOST_MAPPINGS) {
             let Some(character) = char::from_u32(code) else { continue };
-            self.characters.insert(character);
+            self.by_unicode.insert(character, glyph);
             if character.is_ascii_alphanumeric() {
                 self.letters.insert(glyph.to_u32(), character);
             }
@@ -141,39 +163,44 @@ impl Inked {
                 let glyph = |code| table.map_codepoint(code).filter(|glyph| *glyph != GlyphId::NOTDEF);
                 glyph(SYMBOL_AREA | u32::from(code)).or_else(|| glyph(code.into()))
             }),
-            None => self.add_codes(|code| Some(u32::from(code).into())),
+            None if self.by_code.is_empty() => self.add_codes(|code| Some(u32::from(code).into())),
+            None => {}
         }
     }
 }
 
-fn is_sizeable(extent: Option<BoundingBox<Fixed>>, units_per_em: i32) -> bool {
-    extent.is_some_and(|it| (it.x_max - it.x_min).max(it.y_max - it.y_min).to_f32() > SPECK * units_per_em as f32)
-}
-
-/// Whether a Type 3 glyph plainly paints something, in the text's own colour.
-pub fn procedure_paints(procedures: &Dict, name: &str, job: &Job) -> Result<bool> {
-    let Some(procedure) = procedures.get::<Stream>(name) else { return Ok(false) };
-    let content = stream::decode_start(&procedure, MOST_PROCEDURE_BYTES, job)?.bytes;
-    let (mut numbers, mut is_shape, mut has_extent) = (Vec::new(), false, false);
-    for token in Lexer::new(&content) {
-        match token {
-            Token::Number(number) => numbers.push(number),
-            Token::Word(operator) => {
-                match (operator, &numbers[..]) {
-                    (b"d1", _) => is_shape = true,
-                    (b"re", [.., width, height]) => has_extent |= width * height != 0.0,
-                    (b"l" | b"c" | b"v" | b"y", _) => has_extent = true,
-                    (b"f" | b"F" | b"f*" | b"B" | b"B*" | b"b" | b"b*" | b"S" | b"s", _) if has_extent => {
-                        return Ok(is_shape);
+fn trace_true_type(font: &FontRef, glyph: GlyphId) -> Option<Tracer> {
+    let (locations, outlines) = (font.loca(None).ok()?, font.glyf().ok()?.offset_data());
+    let mut tracer = Tracer::new(font.head().ok()?.units_per_em().into());
+    let mut waiting = vec![(glyph, tracer.matrix)];
+    for _ in 0..MOST_COMPONENTS {
+        let Some((glyph, matrix)) = waiting.pop() else { break };
+        let index = glyph.to_u32() as usize;
+        let (start, end) = (locations.get_raw(index)? as usize, locations.get_raw(index + 1)? as usize);
+        // Viewers let the last glyph overrun its table.
+        let end = if index + 1 == locations.len() { end.min(outlines.len()) } else { end };
+        match Glyph::read(outlines.slice(start..end)?).ok() {
+            Some(Glyph::Simple(simple)) => {
+                tracer.matrix = matrix;
+                let (mut ends, mut is_first) = (simple.end_pts_of_contours().iter().peekable(), true);
+                for (index, point) in simple.points().enumerate() {
+                    let (x, y) = (point.x.into(), point.y.into());
+                    if is_first {
+                        tracer.begin(x, y)
+                    } else {
+                        tracer.line(x, y)
                     }
-                    (b"BI" | b"Do", _) => return Ok(is_shape),
-                    (b"W" | b"W*" | b"gs", _) => break,
-                    _ => {}
+                    is_first = ends.next_if(|end| usize::from(end.get()) <= index).is_some();
                 }
-                numbers.clear();
             }
-            _ => {}
+            Some(Glyph::Composite(whole)) => waiting.extend(whole.components().take(MOST_COMPONENTS).map(|part| {
+                let [e, f] = if let Anchor::Offset { x, y } = part.anchor { [x, y].map(f64::from) } else { [0.0; 2] };
+                let scales = [part.transform.xx, part.transform.yx, part.transform.xy, part.transform.yy];
+                let [a, b, c, d] = scales.map(|scale| f64::from(scale.to_f32()));
+                (part.glyph, Matrix([a, b, c, d, e, f]).then(matrix))
+            })),
+            None => {}
         }
     }
-    Ok(false)
+    Some(tracer)
 }

@@ -2,9 +2,10 @@
 
 use std::cell::OnceCell;
 
+use docmoat_layout::geometry::Matrix;
 use docmoat_model::{Job, Result};
 use encoding_rs::{MACINTOSH, WINDOWS_1252};
-use hayro_syntax::object::{Array, Dict, Name, Object};
+use hayro_syntax::object::{Array, Dict, Name, Object, Stream};
 use read_fonts::ps::PredefinedEncoding;
 use rustc_hash::FxHashMap;
 
@@ -12,14 +13,18 @@ use super::characters::{Pictorial, from_code_page, from_table, plain};
 use super::face::{Face, has_latin_proportions};
 use super::names;
 use super::order::Order;
-use super::outlines::{Inked, procedure_paints};
+use super::outlines::Outlines;
 use super::program::Names;
+use super::shape::{self, Shape};
 use super::standard::MAC_EXPERT_ENCODING;
 use crate::file::objects::{document_character, is_named};
+use crate::file::stream;
 
 /// The mean width of a text font's glyphs, in ems, and the range in which that of any real font lies.
 const USUAL_WIDTH: f32 = 0.52;
 const PLAUSIBLE_WIDTHS: std::ops::Range<f32> = 0.3..1.3;
+/// As much of a Type 3 glyph as is measured.
+const MOST_PROCEDURE_BYTES: usize = 1 << 16;
 
 #[derive(Clone, Copy)]
 enum Base {
@@ -63,6 +68,8 @@ pub struct Simple<'a> {
     is_true_type: bool,
     pub is_type3: bool,
     procedures: Dict<'a>,
+    /// From glyph space to text space.
+    matrix: Matrix,
     first_code: usize,
     /// In text space.
     widths: Vec<f32>,
@@ -79,7 +86,8 @@ impl<'a> Simple<'a> {
             _ => (None, Names::default()),
         };
         let is_type3 = is_named(font, "Subtype", "Type3");
-        let scale = if is_type3 && let Some([scale, ..]) = font.get::<[f32; 6]>("FontMatrix") { scale } else { 0.001 };
+        let matrix = font.get("FontMatrix").filter(|_| is_type3).unwrap_or([0.001, 0.0, 0.0, 0.001, 0.0, 0.0]);
+        let (matrix, scale) = (Matrix(matrix), matrix[0] as f32);
         let widths = font.get::<Array>("Widths").unwrap_or_default();
         Self {
             base: base.and_then(|name| Base::named(&name)),
@@ -88,6 +96,7 @@ impl<'a> Simple<'a> {
             is_true_type: is_named(font, "Subtype", "TrueType"),
             is_type3,
             procedures: font.get("CharProcs").unwrap_or_default(),
+            matrix,
             first_code: font.get("FirstChar").unwrap_or(0),
             widths: widths.iter::<Object>().take(256).map(|width| scale * width.into_f32().unwrap_or(0.0)).collect(),
             missing_width: font
@@ -125,20 +134,32 @@ impl<'a> Simple<'a> {
         text?.parse().ok()
     }
 
-    /// Whether a code's glyph is known to paint in the text's colour.
-    pub fn paints(&self, code: u8, inked: Option<&Inked>, job: &Job) -> Result<bool> {
+    pub fn shape(&self, code: u8, outlines: Option<&Outlines>, job: &Job) -> Result<Shape> {
         let name = self.differences.get(&code.into());
         if self.is_type3 {
-            return name.map_or(Ok(false), |name| procedure_paints(&self.procedures, name, job));
+            let procedure = name.and_then(|name| self.procedures.get::<Stream>(name.as_str()));
+            let Some(procedure) = procedure else { return Ok(Shape::default()) };
+            let content = stream::decode_start(&procedure, MOST_PROCEDURE_BYTES, job)?.bytes;
+            return Ok(shape::of_procedure(&content, self.matrix, self.em()));
         }
-        let Some(inked) = inked else { return Ok(name.is_none_or(|name| name != ".notdef")) };
-        let has = |text: Option<String>| text.is_some_and(|text| text.starts_with(|it| inked.characters.contains(&it)));
-        let is_found = match (name, self.base) {
-            (Some(name), _) => inked.names.contains(name) || self.is_true_type && has(names::characters(name)),
-            (None, Some(base)) => has(base.characters(code)),
-            (None, None) => inked.codes.contains(&code),
+        let Some(outlines) = outlines else {
+            return Ok(Shape { is_inked: name.is_none_or(|name| name != ".notdef"), ..Shape::default() });
         };
-        Ok(is_found || self.is_true_type && inked.codes.contains(&code))
+        let of_text = |text: Option<String>| outlines.by_character(text?.chars().next()?);
+        let glyph = match (name, self.base) {
+            (Some(name), _) if self.is_true_type => {
+                outlines.by_name.get(name).or_else(|| of_text(names::characters(name)))
+            }
+            (Some(name), _) => outlines.by_name.get(name),
+            (None, Some(base)) => of_text(base.characters(code)),
+            (None, None) => outlines.by_code.get(&code),
+        };
+        if !self.is_true_type {
+            return Ok(glyph.map(|glyph| outlines.shape(*glyph)).unwrap_or_default());
+        }
+        // Viewers differ on which of a TrueType font's tables comes first.
+        let glyphs = glyph.into_iter().chain(outlines.by_code.get(&code));
+        Ok(glyphs.map(|glyph| outlines.shape(*glyph)).find(|it| it.is_inked || it.reach > 0).unwrap_or_default())
     }
 
     /// The characters of a code that no ToUnicode map gives.

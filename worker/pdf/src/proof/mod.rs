@@ -2,12 +2,12 @@
 //!
 //! hayro interprets the content. Its own renderer cannot leave glyphs out or be stopped, so [`painter`] takes its place.
 
+mod excerpt;
 mod painter;
 mod pictures;
 mod subjects;
 
 use std::borrow::Cow;
-use std::rc::Rc;
 
 use docmoat_layout::geometry::Matrix;
 use docmoat_layout::page::Bounds;
@@ -25,6 +25,7 @@ use rustc_hash::FxHashMap;
 use self::painter::{Painter, Text};
 use self::pictures::Pictures;
 pub use self::subjects::Subjects;
+use crate::canvas::Canvas;
 use crate::layers::Layers;
 
 /// Enough pixels to the em for the stems of letters to stand apart, and the range of pixels to the point.
@@ -38,6 +39,8 @@ const MOST_WINDOWS: usize = 128;
 const WORK_PER_PAGE: f64 = 2.5e9;
 /// The renderer keeps all that one print draws until its end, so this bounds its memory.
 const WORK_PER_PRINT: f64 = 8e8;
+/// What it costs to cut an excerpt, for each byte of content and for each place that a mark is held against.
+const WORK_PER_EXCERPT_STEP: f64 = 2.0;
 /// The renderer works in tiles of this many pixels each way, and edges between them cost it least.
 const TILE: f64 = 4.0;
 /// The renderer's fonts are dropped after this many proofs, so that memory does not grow with the pages read.
@@ -57,7 +60,7 @@ pub struct Part<'a> {
 #[derive(Default)]
 pub struct Cache<'a> {
     objects: InterpreterCache<'a>,
-    outlines: FxHashMap<u128, Rc<BezPath>>,
+    outlines: FxHashMap<u128, (BezPath, Rect)>,
     pictures: Pictures,
     proofs: usize,
 }
@@ -75,7 +78,8 @@ pub struct Press<'a, 'p> {
 /// A region of the page and the pixels that it fills.
 pub struct Frame {
     region: Bounds,
-    /// The parts of it that are drawn, in whole pixels.
+    /// The parts of it that are drawn, on the page and in whole pixels.
+    places: Vec<Bounds>,
     windows: Vec<Rect>,
     scale: f32,
     size: [u16; 2],
@@ -95,15 +99,14 @@ impl Frame {
         let fitting = (MOST_PIXELS / region.area()).sqrt().min(LONGEST_SIDE / region.width().max(region.height()));
         let scale = ((2.0 * PIXELS_PER_EM / points).ceil() / 2.0).clamp(SCALES.0, SCALES.1).min(fitting);
         let size = [region.width(), region.height()].map(|length| ((length * scale).ceil() as u16).max(1));
-        let mut frame = Self { region, windows: Vec::new(), scale, size };
+        let places = if places.len() > MOST_WINDOWS { &[region] } else { places };
+        let places = places.iter().map(|place| place.grown(1.0 / scale)).collect();
+        let mut frame = Self { region, places, windows: Vec::new(), scale, size };
         let window = |it: &Bounds| {
             let place = Rect::new(it.left.into(), it.top.into(), it.right.into(), it.bottom.into());
             frame.transform().transform_rect_bbox(place).scale_from_origin(1.0 / TILE).expand().scale_from_origin(TILE)
         };
-        frame.windows = if places.len() > MOST_WINDOWS { std::slice::from_ref(&region) } else { places }
-            .iter()
-            .map(window)
-            .collect();
+        frame.windows = frame.places.iter().map(window).collect();
         frame
     }
 
@@ -128,16 +131,25 @@ impl<'a, 'p> Press<'a, 'p> {
     }
 
     /// `None`, here and below, if the renderer fails or the page has spent its budget.
-    pub fn compare(&mut self, frame: &Frame, subjects: &mut Subjects) -> Option<Comparison> {
+    pub fn compare(&mut self, frame: &Frame, canvas: &Canvas, subjects: &mut Subjects) -> Option<Comparison> {
+        let excerpt = self.excerpt(frame, canvas)?;
         subjects.to_page = frame.transform().inverse();
-        let (with, _) = self.print(frame, Text::All(Some(subjects)))?;
-        let (without, ink) = self.print(frame, Text::Without(subjects))?;
+        let (with, _) = self.print(frame, &excerpt, Text::All(Some(subjects)))?;
+        let (without, ink) = self.print(frame, &excerpt, Text::Without(subjects))?;
         Some(Comparison { with, without, ink: ink? })
     }
 
     /// The pictures and shapes alone.
-    pub fn artwork(&mut self, frame: &Frame) -> Option<Pixmap> {
-        Some(self.print(frame, Text::None)?.0)
+    pub fn artwork(&mut self, frame: &Frame, canvas: &Canvas) -> Option<Pixmap> {
+        let excerpt = self.excerpt(frame, canvas)?;
+        Some(self.print(frame, &excerpt, Text::None)?.0)
+    }
+
+    /// Of the page's own content, which is the first part.
+    fn excerpt(&mut self, frame: &Frame, canvas: &Canvas) -> Option<Vec<u8>> {
+        let content = &self.parts.first()?.content;
+        let steps = content.len() + (canvas.paints.len() + canvas.page.glyphs.len()) * frame.places.len();
+        self.affords(steps as f64 * WORK_PER_EXCERPT_STEP).then(|| excerpt::of(content, canvas, &frame.places))?
     }
 
     /// Counts work towards the page's budget, and says whether it was there.
@@ -153,13 +165,13 @@ impl<'a, 'p> Press<'a, 'p> {
         }
     }
 
-    fn print(&mut self, frame: &Frame, text: Text) -> Option<(Pixmap, Option<Pixmap>)> {
+    fn print(&mut self, frame: &Frame, excerpt: &[u8], text: Text) -> Option<(Pixmap, Option<Pixmap>)> {
         self.cache.proofs += 1;
         self.print_floor = self.work_left - WORK_PER_PRINT;
         let (parts, objects, xref) = (self.parts, self.cache.objects.clone(), self.layers.xref);
         let printed = panics::contain(|| {
             let mut painter = Painter::on_paper(self, frame, text);
-            for part in parts {
+            for (index, part) in parts.iter().enumerate() {
                 let transform = frame.transform() * Affine::new(part.matrix.0);
                 let outline = |[x0, y0, x1, y1]: [f64; 4]| transform * Rect::new(x0, y0, x1, y1).to_path(1.0);
                 let clip = part.bounds.map_or_else(|| painter.target().to_path(1.0), outline);
@@ -171,7 +183,8 @@ impl<'a, 'p> Press<'a, 'p> {
                 let mut context = Context::new(transform, painter.target(), &objects, xref, settings);
                 painter.push_transparency_group(part.opacity, None, BlendMode::Normal);
                 painter.push_clip_path(&ClipPath { path: clip, fill: FillRule::NonZero });
-                interpret(TypedIter::new(&part.content), &resources, &mut context, &mut painter);
+                let content = if index == 0 { excerpt } else { &part.content };
+                interpret(TypedIter::new(content), &resources, &mut context, &mut painter);
                 painter.end_part();
             }
             painter.finish()

@@ -1,10 +1,11 @@
 //! Pictures, decoded and brought down to the size at which a proof shows them.
 
-use std::borrow::Cow;
-use std::sync::Arc;
+use std::rc::Rc;
 
 use hayro::hayro_interpret::{CacheKey, Image, ImageData, LumaData, Paint};
+use hayro::kurbo::{Rect, Size};
 use hayro::vello_cpu::Pixmap;
+use hayro::vello_cpu::color::PremulRgba8;
 use rustc_hash::FxHashMap;
 
 use super::Press;
@@ -23,8 +24,15 @@ const SOME_GREY: [u8; 4] = [128, 128, 128, 255];
 #[derive(Default)]
 pub struct Pictures {
     /// By the picture and its size.
-    kept: FxHashMap<(u128, [u32; 2]), Arc<Pixmap>>,
+    kept: FxHashMap<(u128, [u32; 2]), Rc<Picture>>,
     pixels: usize,
+}
+
+/// Its planes have one size.
+pub struct Picture {
+    color: Plane,
+    alpha: Option<Plane>,
+    opacity: u8,
 }
 
 /// Samples of one or three channels.
@@ -51,7 +59,7 @@ impl From<ImageData> for Plane {
 
 impl Press<'_, '_> {
     /// `image` with about as many pixels as `shown`, or fewer, unless it cannot be decoded.
-    pub(super) fn picture(&mut self, image: &Image, shown: [u32; 2]) -> Option<Arc<Pixmap>> {
+    pub(super) fn picture(&mut self, image: &Image, shown: [u32; 2]) -> Option<Rc<Picture>> {
         let (is_stencil, dict) = match image {
             Image::Stencil(stencil) => (true, stencil.stream().dict()),
             Image::Raster(raster) => (false, raster.stream().dict()),
@@ -60,7 +68,7 @@ impl Press<'_, '_> {
         // A stencil tells its colour only once it is decoded, and an inline picture has no number to know it by.
         let key = (!is_stencil && dict.obj_id().is_some()).then(|| (image.cache_key(), shown));
         if let Some(kept) = key.and_then(|key| self.cache.pictures.kept.get(&key)) {
-            return Some(Arc::clone(kept));
+            return Some(Rc::clone(kept));
         }
         let is_bilevel = is_stencil || dict.get("BitsPerComponent") == Some(1);
         let bytes = f64::from(image.width()) * f64::from(image.height()) * if is_bilevel { 1.0 } else { 3.0 };
@@ -83,37 +91,53 @@ impl Press<'_, '_> {
             ),
         }
         let (color, alpha, opacity) = planes?;
-        let pixmap = Arc::new(combine(&color, alpha.as_ref(), opacity, shown));
-        self.spend(pixmap.data().len() as f64 * 4.0 * WORK_PER_BYTE);
+        let picture = Rc::new(Picture::new(color, alpha, opacity, shown));
+        self.spend(picture.size().area() * 4.0 * WORK_PER_BYTE);
         if let Some(key) = key {
             let pictures = &mut self.cache.pictures;
             if pictures.pixels > MOST_KEPT_PIXELS {
                 *pictures = Pictures::default();
             }
-            pictures.pixels += pixmap.data().len();
-            pictures.kept.insert(key, Arc::clone(&pixmap));
+            pictures.pixels += picture.size().area() as usize;
+            pictures.kept.insert(key, Rc::clone(&picture));
         }
-        Some(pixmap)
+        Some(picture)
     }
 }
 
-fn combine(color: &Plane, alpha: Option<&Plane>, opacity: u8, shown: [u32; 2]) -> Pixmap {
-    let finest = |axis: usize| color.size[axis].max(alpha.map_or(1, |alpha| alpha.size[axis]));
-    let is_near = |axis: usize| finest(axis) <= (UNSHRUNK * shown[axis]).min(LONGEST_SIDE);
-    let size = [0, 1].map(|axis| if is_near(0) && is_near(1) { finest(axis) } else { finest(axis).min(shown[axis]) });
-    let size = size.map(|length| length as usize);
-    let (colors, alphas) = (color.resized(size), alpha.map(|alpha| alpha.resized(size)));
-    let (colors, alphas) = (&*colors, alphas.as_deref());
-    let times = |a: u8, b: u8| (u16::from(a) * u16::from(b) / 255) as u8;
-    let (mut pixmap, step) = (Pixmap::new(size[0] as u16, size[1] as u16), color.channels / 3);
-    for (index, pixel) in pixmap.data_mut().iter_mut().enumerate() {
-        let first = index * color.channels;
-        pixel.a = alphas.map_or(opacity, |alphas| times(alphas[index], opacity));
-        pixel.r = times(colors[first], pixel.a);
-        pixel.g = times(colors[first + step], pixel.a);
-        pixel.b = times(colors[first + 2 * step], pixel.a);
+impl Picture {
+    fn new(color: Plane, alpha: Option<Plane>, opacity: u8, shown: [u32; 2]) -> Self {
+        let finest = [0, 1].map(|axis| color.size[axis].max(alpha.as_ref().map_or(1, |alpha| alpha.size[axis])));
+        let is_near = (0..2).all(|axis| finest[axis] <= (UNSHRUNK * shown[axis]).min(LONGEST_SIDE));
+        let size = if is_near { finest } else { [0, 1].map(|axis| finest[axis].min(shown[axis])) };
+        Self { color: color.resized(size), alpha: alpha.map(|alpha| alpha.resized(size)), opacity }
     }
-    pixmap
+
+    pub fn size(&self) -> Size {
+        Size::new(self.color.size[0].into(), self.color.size[1].into())
+    }
+
+    /// The pixels of `part`, whose sides are whole numbers within the picture.
+    pub fn crop(&self, part: Rect) -> Pixmap {
+        let mut pixmap = Pixmap::new(part.width() as u16, part.height() as u16);
+        let opaque = |[r, g, b]: [u8; 3]| PremulRgba8 { r, g, b, a: u8::MAX };
+        let times = |a: u8, b: u8| (u16::from(a) * u16::from(b) / 255) as u8;
+        for (row, pixels) in (part.y0 as usize..).zip(pixmap.data_mut().chunks_mut(part.width() as usize)) {
+            let first = row * self.color.size[0] as usize + part.x0 as usize;
+            let colors = &self.color.data[first * self.color.channels..];
+            match self.color.channels {
+                1 => pixels.iter_mut().zip(colors).for_each(|(pixel, grey)| *pixel = opaque([*grey; 3])),
+                _ => pixels.iter_mut().zip(colors.as_chunks().0).for_each(|(pixel, color)| *pixel = opaque(*color)),
+            }
+            // Only a stencil has an opacity, and it always has an alpha plane.
+            for (pixel, alpha) in pixels.iter_mut().zip(self.alpha.as_ref().map_or(&[][..], |it| &it.data[first..])) {
+                let a = times(*alpha, self.opacity);
+                *pixel = PremulRgba8 { r: times(pixel.r, a), g: times(pixel.g, a), b: times(pixel.b, a), a };
+            }
+        }
+        pixmap.set_may_have_transparency(self.alpha.is_some());
+        pixmap
+    }
 }
 
 fn add(sums: &mut [u32], row: &[u8]) {
@@ -124,11 +148,12 @@ fn add(sums: &mut [u32], row: &[u8]) {
 
 impl Plane {
     /// Each new sample is the mean of those that it takes the place of.
-    fn resized(&self, [width, height]: [usize; 2]) -> Cow<'_, [u8]> {
-        let ([own_width, own_height], channels) = (self.size.map(|length| length as usize), self.channels);
-        if [width, height] == [own_width, own_height] {
-            return Cow::Borrowed(&self.data);
+    fn resized(self, size: [u32; 2]) -> Self {
+        if size == self.size {
+            return self;
         }
+        let [[width, height], [own_width, own_height]] = [size, self.size].map(|it| it.map(|length| length as usize));
+        let channels = self.channels;
         let span = |index: usize, new: usize, own: usize| {
             index * own / new..((index + 1) * own / new).max(index * own / new + 1)
         };
@@ -148,6 +173,6 @@ impl Plane {
                 }
             }
         }
-        Cow::Owned(resized)
+        Self { data: resized, size, channels }
     }
 }

@@ -7,6 +7,7 @@ use docmoat_layout::page::{Bounds, Glyph, Page, Traits};
 use super::lines::{self, Line, are_in_word, is_blank};
 use super::pixels::{self, Marks};
 use super::rules::{Finding, Rules};
+use super::swatches::Swatches;
 use crate::canvas::{Canvas, Ink, glyph_box, overlap};
 use crate::proof::{Frame, Press, Subjects};
 
@@ -38,8 +39,8 @@ struct Case {
 }
 
 /// Marks concealed glyphs, and says whether the page has a text layer.
-pub fn mark(canvas: &mut Canvas, press: &mut Press) -> bool {
-    let mut rules = Rules::new(canvas);
+pub fn mark(canvas: &mut Canvas, swatches: &mut Swatches, press: &mut Press) -> bool {
+    let mut rules = Rules::new(canvas, swatches);
     let mut cases: Vec<_> = lines::find(canvas).into_iter().filter_map(|it| open(it, canvas, &mut rules)).collect();
     rules.blots.sort_unstable();
     for Case { line, .. } in &mut cases {
@@ -80,11 +81,14 @@ pub fn mark(canvas: &mut Canvas, press: &mut Press) -> bool {
 fn is_hole(page: &Page, stretch: Range<usize>) -> bool {
     let joins = |own: usize, other: usize| {
         let pair = page.glyphs.get(own.min(other)..).and_then(<[Glyph]>::first_chunk);
-        pair.is_some_and(|[a, b]| !page.glyphs[other].is_concealed() && are_in_word(page, a, b))
+        pair.is_some_and(|[a, b]| are_in_word(page, a, b))
     };
     let has_width = page.glyphs[stretch.clone()].iter().all(|glyph| glyph.advance > LEAST_LETTER_WIDTH * glyph.size);
+    let mut beside =
+        [stretch.start.wrapping_sub(1), stretch.end].into_iter().filter_map(|index| page.glyphs.get(index));
     stretch.len() < LEAST_PART
         && has_width
+        && !beside.any(Glyph::is_concealed)
         && (stretch.start > 0 && joins(stretch.start, stretch.start - 1) || joins(stretch.end - 1, stretch.end))
 }
 
@@ -165,17 +169,20 @@ fn compare(cases: &mut [&mut Case], canvas: &Canvas, rules: &mut Rules, press: &
         .flat_map(|case| case.glyphs(page, Sight::InDoubt).map(|glyph| (glyph, case.line.run.may_be_blank)));
     let frame = frame(cases.iter().map(|case| &**case), Sight::InDoubt, canvas, press)?;
     let mut subjects = Subjects::new(doubted);
-    let proof = press.compare(&frame, &mut subjects)?;
+    let proof = press.compare(&frame, canvas, &mut subjects)?;
     let mut are_drawn = subjects.are_drawn.into_iter();
     for Case { line, sights } in cases.iter_mut().map(|case| &mut **case) {
         let (glyphs, run) = (&page.glyphs[line.glyphs.clone()], &line.run);
-        let shows = |(glyph, sight): (&Glyph, &Sight)| match sight {
+        let shows = |((index, glyph), sight): ((usize, &Glyph), &Sight)| match sight {
             Sight::InDoubt if are_drawn.next() == Some(true) => pixels::shows(&proof, &frame, room(glyph)),
-            Sight::InDoubt => run.ink != Ink::Stencil && pixels::would_show(&proof, &frame, room(glyph), run.ink),
+            // The renderer may have stopped short of what covers it, too.
+            Sight::InDoubt => {
+                !rules.is_overlaid(index, run) && pixels::would_show(&proof, &frame, room(glyph), run.ink)
+            }
             other => *other == Sight::Visible,
         };
         let has_letters = glyphs.iter().any(|glyph| lines::is_letter(page, glyph));
-        let mut shown: Vec<_> = glyphs.iter().zip(&*sights).map(shows).collect();
+        let mut shown: Vec<_> = line.glyphs.clone().zip(glyphs).zip(&*sights).map(shows).collect();
         words(page, line).for_each(|word| decide(&mut shown[word]));
         for ((glyph, sight), is_shown) in glyphs.iter().zip(sights).zip(shown) {
             *sight = match *sight {
@@ -204,7 +211,7 @@ fn decide(are_shown: &mut [bool]) {
 fn find_print(cases: &mut [Case], canvas: &Canvas, press: &mut Press) -> Option<()> {
     let page = &canvas.page;
     let frame = frame(cases.iter(), Sight::MaybeLayer, canvas, press)?;
-    let artwork = press.artwork(&frame)?;
+    let artwork = press.artwork(&frame, canvas)?;
     for Case { line, sights } in cases {
         let glyphs = &page.glyphs[line.glyphs.clone()];
         let marks = |word: Range<usize>| {

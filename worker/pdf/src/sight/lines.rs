@@ -10,6 +10,8 @@ use crate::canvas::{Canvas, Ink, Run, glyph_box, spans};
 /// A gap of more ems than these parts two lines, and two words.
 const LINE_GAP: f32 = 1.5;
 const WORD_GAP: f32 = 0.15;
+/// In ems. A font can state any width, and a core without area would touch nothing.
+const LEAST_ADVANCE: f32 = 0.03;
 /// Accents and built-up signs take a few glyphs in one place, and no word can be read in this many.
 const LEAST_PILE: usize = 6;
 /// Piled glyphs all start within so many ems along and across their line.
@@ -36,7 +38,9 @@ pub struct Line {
 
 /// The part of a glyph without which it cannot be read.
 pub fn core(glyph: &Glyph) -> Bounds {
-    glyph_box(glyph, 0.15..0.85, 0.0..0.55)
+    let advance =
+        if glyph.text.range().is_empty() { glyph.advance } else { glyph.advance.max(LEAST_ADVANCE * glyph.size) };
+    glyph_box(&Glyph { advance, ..*glyph }, 0.15..0.85, 0.0..0.55)
 }
 
 /// How far `next` starts from where `last` ends, if it goes on in the same direction.
@@ -66,7 +70,11 @@ pub fn find(canvas: &Canvas) -> Vec<Line> {
     for (run, Range { mut start, end }) in spans(&canvas.runs, canvas.page.glyphs.len()) {
         let goes_on = |last: &Glyph, next: &Glyph| gap(last, next).is_some_and(|gap| gap <= LINE_GAP * last.size);
         for glyphs in canvas.page.glyphs[start..end].chunk_by(goes_on) {
-            let core = core(&glyphs[0]).union(core(&glyphs[glyphs.len() - 1]));
+            // Only level glyphs are known to lie between the first and the last.
+            let core = match glyphs[0].angle {
+                0 => core(&glyphs[0]).union(core(&glyphs[glyphs.len() - 1])),
+                _ => Bounds::around(glyphs.iter().map(core)),
+            };
             lines.push(Line { glyphs: start..start + glyphs.len(), run: *run, core, is_overprinted: false, tier: 0 });
             start += glyphs.len();
         }
@@ -124,10 +132,6 @@ pub fn is_letter(page: &Page, glyph: &Glyph) -> bool {
 /// The stretches of glyphs that are painted in a heap.
 pub fn piles(page: &Page) -> Vec<Range<usize>> {
     let is_pile = |heap: &[Glyph]| {
-        let (first, last) = (&heap[0], &heap[LEAST_PILE - 1]);
-        if (last.x - first.x).abs().max((last.y - first.y).abs()) > PILE_SIZE.0 * first.size {
-            return false;
-        }
         let origins = around(heap.iter().map(|glyph| [glyph.x, glyph.y]));
         let (along, across) = (origins.width().max(origins.height()), origins.width().min(origins.height()));
         let size = heap.iter().map(|glyph| glyph.size).fold(f32::MAX, f32::min);
@@ -141,8 +145,15 @@ pub fn piles(page: &Page) -> Vec<Range<usize>> {
             && across <= PILE_SIZE.1 * size
             && heap.iter().enumerate().filter(is_new).count() >= LEAST_PILE - 2
     };
-    let heaps = page.glyphs.windows(LEAST_PILE).enumerate();
-    heaps.filter(|(_, heap)| is_pile(heap)).map(|(start, _)| start..start + LEAST_PILE).collect()
+    // Any pile holds two glyphs that are `STRIDE` apart, with the first at a multiple of it. Few such pairs are close.
+    const STRIDE: usize = LEAST_PILE / 2;
+    let is_close = |index: &usize| {
+        let (first, last) = (&page.glyphs[*index], &page.glyphs[index + STRIDE]);
+        (last.x - first.x).abs().max((last.y - first.y).abs()) <= PILE_SIZE.0 * first.size
+    };
+    let close = (0..page.glyphs.len().saturating_sub(STRIDE)).step_by(STRIDE).filter(is_close);
+    let heaps = close.flat_map(|index| index.saturating_sub(STRIDE - 1)..=index).map(|start| start..start + LEAST_PILE);
+    heaps.filter(|heap| page.glyphs.get(heap.clone()).is_some_and(is_pile)).collect()
 }
 
 /// The scripts from Hebrew to Khmer.

@@ -3,16 +3,18 @@
 mod concealment;
 mod copies;
 mod grid;
+mod ground;
 mod lines;
-mod outline;
 mod pixels;
 mod rules;
+mod swatches;
 
 use docmoat_layout::page::{Glyph, Graphic, GraphicKind, Page};
 use docmoat_protocol::{LimitationCode, Status};
 
 pub use self::concealment::mark;
 use self::lines::is_blank;
+pub use self::swatches::Swatches;
 use super::canvas::{Canvas, PaintKind};
 
 /// Pictures that fill this share of a page are the page.

@@ -3,7 +3,7 @@
 use docmoat_layout::page::{Bounds, Color};
 use hayro::vello_cpu::Pixmap;
 
-use super::rules::melts;
+use super::ground::melts;
 use crate::canvas::Ink;
 use crate::proof::{Comparison, Frame};
 
@@ -52,7 +52,7 @@ pub fn shows(proof: &Comparison, frame: &Frame, place: Bounds) -> bool {
 
 /// For a glyph that the renderer does not draw: whether its ink would stand out from what is there.
 pub fn would_show(proof: &Comparison, frame: &Frame, place: Bounds, ink: Ink) -> bool {
-    let Ink::Plain(ink, opacity) = ink else { return true };
+    let Ink::Plain(ink, opacity) = ink else { return false };
     let pixels = frame.rows(place).flatten();
     let seen = pixels.clone().filter(|index| !melts(ink, opacity, color(&proof.without, *index))).count();
     seen as f32 >= LEGIBLE_SHARE * pixels.count() as f32

@@ -2,28 +2,27 @@
 
 mod brushes;
 
-use std::rc::Rc;
-
 use hayro::hayro_interpret::font::{Glyph, GlyphRun, OutlineGlyph};
 use hayro::hayro_interpret::util::x_y_advances;
 use hayro::hayro_interpret::{
     BlendMode, ClipPath, Device, DrawMode, DrawProps, FillRule, Image, ImageDrawProps, SoftMask, StrokeProps,
 };
 use hayro::kurbo::{Affine, BezPath, PathEl, Point, Rect, Shape, Stroke};
-use hayro::vello_cpu::color::palette::css::WHITE;
+use hayro::vello_cpu::color::palette::css::{TRANSPARENT, WHITE};
 use hayro::vello_cpu::color::{AlphaColor, Srgb};
 use hayro::vello_cpu::peniko::{Extend, Fill};
-use hayro::vello_cpu::{Mask, Pixmap, RenderContext, Resources};
+use hayro::vello_cpu::{Mask, Pixmap, RasterizerSettings, RenderContext, Resources, TargetInit};
 use hayro_syntax::object::Dict;
 use rustc_hash::FxHashMap;
 
 use self::brushes::{blend, brush};
 use super::{Frame, Press, Subjects};
 
-/// What things cost: any operation, a pixel along an edge, one that is filled, and one that is worked out and kept.
+/// What things cost: any operation, a pixel along an edge, one that is filled, copied, or worked out and kept.
 const WORK_PER_OPERATION: f64 = 500.0;
 const WORK_PER_EDGE_PIXEL: f64 = 100.0;
 const WORK_PER_FILLED_PIXEL: f64 = 0.5;
+const WORK_PER_COPIED_PIXEL: f64 = 16.0;
 const WORK_PER_KEPT_PIXEL: f64 = 20.0;
 /// Masks, patterns and glyphs within one another.
 const MOST_DEPTH: usize = 16;
@@ -33,6 +32,8 @@ const FARTHEST: f64 = 1e6;
 const THINNEST_LINE: f64 = 0.5;
 /// In thousandths of an em, what is drawn for a glyph that a viewer has and the substitute font lacks.
 const STAND_IN: Rect = Rect::new(100.0, 0.0, 500.0, 600.0);
+/// In thousandths of an em, around any place in which a glyph is looked for.
+const ROOM: Rect = Rect::new(-1000.0, -1000.0, 3000.0, 2000.0);
 
 pub enum Text<'s> {
     All(Option<&'s mut Subjects>),
@@ -81,7 +82,6 @@ impl<'a, 'p, 'r> Painter<'a, 'p, 'r> {
         let ink = matches!(text, Text::Without(_)).then(|| RenderContext::new(width, height));
         let mut painter = Self { windows, text, ink, ..Self::new(press, RenderContext::new(width, height), 0) };
         painter.context.push_clip_path(&windows.iter().flat_map(|window| window.path_elements(1.0)).collect());
-        painter.flood(WHITE);
         painter
     }
 
@@ -98,16 +98,19 @@ impl<'a, 'p, 'r> Painter<'a, 'p, 'r> {
 
     /// The picture, and that of the glyphs that were left out.
     pub fn finish(mut self) -> (Pixmap, Option<Pixmap>) {
-        if !self.windows.is_empty() {
+        let is_page = !self.windows.is_empty();
+        if is_page {
             self.pop_clip();
         }
-        let render = |mut context: RenderContext| {
+        let render = |mut context: RenderContext, backdrop| {
             let mut pixmap = Pixmap::new(context.width(), context.height());
+            let settings = RasterizerSettings { target_init: TargetInit::Clear(backdrop), ..Default::default() };
             context.flush();
-            context.render(&mut pixmap, &mut Resources::default());
+            context.render_with(&mut pixmap, &mut Resources::default(), settings);
             pixmap
         };
-        (render(self.context), self.ink.map(render))
+        // A page is put on its paper once it is finished, so no blend mode mixes paint with bare paper.
+        (render(self.context, if is_page { WHITE } else { TRANSPARENT }), self.ink.map(|ink| render(ink, TRANSPARENT)))
     }
 
     fn flood(&mut self, color: AlphaColor<Srgb>) {
@@ -186,9 +189,13 @@ impl<'a, 'p, 'r> Painter<'a, 'p, 'r> {
         });
     }
 
-    fn outline(&mut self, glyph: &OutlineGlyph) -> Rc<BezPath> {
-        let known = self.press.cache.outlines.entry(glyph.identifier().cache_key());
-        Rc::clone(known.or_insert_with(|| Rc::new(glyph.outline())))
+    /// With its bounds.
+    fn outline(&mut self, glyph: &OutlineGlyph) -> &(BezPath, Rect) {
+        self.press.cache.outlines.entry(glyph.identifier().cache_key()).or_insert_with(|| {
+            let outline = glyph.outline();
+            let bounds = outline.control_box();
+            (outline, bounds)
+        })
     }
 
     fn glyph(&mut self, glyph: &Glyph<'a>, place: Affine, props: &DrawProps<'a>, mode: &DrawMode, needs_ink: bool) {
@@ -202,8 +209,8 @@ impl<'a, 'p, 'r> Painter<'a, 'p, 'r> {
                 self.depth -= 1;
             }
             Glyph::Outline(glyph) => {
-                let outline = self.outline(glyph);
-                let outline = if needs_ink && outline.is_empty() { STAND_IN.to_path(1.0) } else { (*outline).clone() };
+                let (outline, _) = self.outline(glyph);
+                let outline = if needs_ink && outline.is_empty() { STAND_IN.to_path(1.0) } else { outline.clone() };
                 self.draw_path(&(place * outline), props.clone(), mode);
             }
         }
@@ -224,16 +231,18 @@ impl<'a> Device<'a> for Painter<'a, '_, '_> {
     }
 
     fn draw_glyph_run(&mut self, run: &GlyphRun<'_, 'a>, props: DrawProps<'a>, mode: &DrawMode) {
-        /// In thousandths of an em, the room that any real glyph keeps within.
-        const ROOM: Rect = Rect::new(-1000.0, -1000.0, 3000.0, 2000.0);
         self.press.spend(run.glyphs().len() as f64 * WORK_PER_OPERATION);
         if self.is_off() || matches!(mode, DrawMode::Invisible) {
             return;
         }
+        let pen = if let DrawMode::Stroke(pen) = mode { f64::from(pen.line_width.abs()) } else { 0.0 };
         for glyph in run.glyphs() {
             let (place, transform) = (glyph.transform(), props.transform * glyph.transform());
-            if matches!(**glyph, Glyph::Outline(_)) && !self.shows(transform.transform_rect_bbox(ROOM)) {
-                continue;
+            if let Glyph::Outline(glyph) = &**glyph {
+                let own = place.transform_rect_bbox(self.outline(glyph).1.union(ROOM)).inflate(pen, pen);
+                if !self.shows(props.transform.transform_rect_bbox(own)) {
+                    continue;
+                }
             }
             let subject = match &mut self.text {
                 Text::None => return,
@@ -258,16 +267,24 @@ impl<'a> Device<'a> for Painter<'a, '_, '_> {
     fn draw_image(&mut self, image: Image<'a, '_>, props: ImageDrawProps<'a>) {
         let (width, height) = (f64::from(image.width()), f64::from(image.height()));
         let whole = Rect::new(0.0, 0.0, width, height);
-        if self.is_off() || self.reach(&whole.to_path(1.0), props.transform, 0.0).is_none() {
-            return;
-        }
+        let area = self.reach(&whole.to_path(1.0), props.transform, 0.0);
+        let Some(area) = area.filter(|_| !self.is_off()) else { return };
         let (across, down) = x_y_advances(&props.transform);
         let shown = [across.length() * width, down.length() * height].map(|length| length.ceil() as u32);
-        let Some(pixmap) = self.press.picture(&image, shown) else { return };
-        let scale = (width / f64::from(pixmap.width()), height / f64::from(pixmap.height()));
+        let Some(picture) = self.press.picture(&image, shown) else { return };
+        let size = picture.size();
+        let to_image = Affine::scale_non_uniform(width / size.width, height / size.height);
+        let windows = self.windows.iter().copied().filter(|window| window.overlaps(area));
+        let wanted = windows.reduce(|all, window| all.union(window)).map_or(area, |all| all.intersect(area));
+        let wanted = (props.transform * to_image).inverse().transform_rect_bbox(wanted);
+        let part = wanted.inflate(1.0, 1.0).expand().intersect(size.to_rect());
+        if !part.is_finite() || part.is_zero_area() {
+            return;
+        }
+        self.press.spend(part.area() * WORK_PER_COPIED_PIXEL);
         self.context.set_transform(props.transform);
-        self.context.set_paint_transform(Affine::scale_non_uniform(scale.0, scale.1));
-        self.context.set_paint(brush(pixmap, Extend::Pad, 1.0));
+        self.context.set_paint_transform(to_image * Affine::translate(part.origin().to_vec2()));
+        self.context.set_paint(brush(picture.crop(part).into(), Extend::Pad, 1.0));
         self.context.fill_rect(&whole);
     }
 
