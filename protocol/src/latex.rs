@@ -92,7 +92,9 @@ fn rest_after<'t>(special: u8, after: &'t str, depth: &mut usize) -> Option<&'t 
 }
 
 fn rest_after_command(text: &str) -> Option<&str> {
-    let (name, rest) = text.split_at(text.find(|letter: char| !letter.is_ascii_alphabetic()).unwrap_or(text.len()));
+    // KaTeX counts `@` as a letter.
+    let (name, rest) =
+        text.split_at(text.find(|it: char| !it.is_ascii_alphabetic() && it != '@').unwrap_or(text.len()));
     match name {
         "" => text.strip_prefix(|sign| ESCAPED.contains(sign)),
         "begin" | "end" => {

@@ -20,7 +20,9 @@ const refusal = latex => {
 console.log(JSON.stringify(JSON.parse(require("fs").readFileSync(0, "utf8")).flatMap(refusal)));
 """
 HOSTILE = [r"\href{a}{b}", r"\def\a{\a}\a", r"\input", "^^5c", "\\\\", *"\\{}$%#&^_~'`[]()<>|\"@ ", "sin", "a b", "12"]
-SIGNS = [chr(code) for start, end in [(0x21, 0x500), (0x2000, 0x2C00), (0x1D400, 0x1D800)] for code in range(start, end)]
+SIGNS = [
+    chr(code) for start, end in [(0x21, 0x500), (0x2000, 0x2C00), (0x1D400, 0x1D800)] for code in range(start, end)
+]
 ELEMENTS = {
     **dict.fromkeys(["msqrt", "menclose", "mstyle mathvariant=bold", "mtd", "menclose notation=updiagonalstrike"], 1),
     **dict.fromkeys(["mfrac", "mfrac linethickness=0", "mroot", "msub", "msup", "munder", "mover", "mtable"], 2),
@@ -32,7 +34,9 @@ ELEMENTS = {
 def refused(root):
     def check(equations):
         settings = os.environ | {"NODE_PATH": str(root / "target/node/node_modules")}
-        return json.loads(subprocess.check_output(["node", "-e", REFUSED], input=json.dumps(equations).encode(), env=settings))
+        return json.loads(
+            subprocess.check_output(["node", "-e", REFUSED], input=json.dumps(equations).encode(), env=settings)
+        )
 
     return check
 

@@ -110,7 +110,7 @@ fn what_is_not_read_is_reported() {
         let reading = reading(&format!("{markup}<p>Text"));
         assert_eq!((texts(&reading), limitations(&reading)), (vec!["Text"], vec![code]));
     }
-    assert_eq!(described(&reading("Text<img alt='A moat'>"), &["origin", "text"]), ["Text", "alt_text · A moat"]);
+    assert_eq!(described(&reading("Text<img alt='A moat'>"), &["origin", "text"]), ["Text", "", "alt_text · A moat"]);
 }
 
 #[test]

@@ -149,7 +149,8 @@ fn latex_that_could_do_more_than_show_an_equation_is_refused() {
         accepts_block(&Block { text: "x".into(), equations, ..Block::default() })
     };
     assert!(accepts(r"\frac{a}{b} < \begin{matrix}\alpha & \$\end{matrix}"));
-    let commands = [r"\input{a}", r"\href{a}{b}", r"\def\a{\a}", "^^5cinput", r"\begin{document}", r"\(", "a%", "#1"];
+    let commands =
+        [r"\input{a}", r"\href{a}{b}", r"\def\a{\a}", "^^5cinput", r"\begin{document}", r"\(", r"\not@", "a%", "#1"];
     let markup = ["a$ b", "{a", "a}{", "a\nb", "<img>", "[a](b)", "[[page 2]]", "`", "a\\", ""];
     for latex in commands.into_iter().chain(markup) {
         assert!(!accepts(latex), "{latex}");

@@ -1,7 +1,5 @@
 //! Where a sheet's chart takes its data from.
 
-use serde_json::Value;
-
 use super::workbook::{SHEET, root, text, workbook};
 use crate::office::package::{Package, graphic};
 use crate::support::{self, limitations, texts};

@@ -40,7 +40,9 @@ impl Writer {
             Some('[') => next == '[' || !next.is_ascii(),
             Some(']') => matches!(next, ']' | '(' | ':'),
             Some('<' | '&') => next != ' ',
-            Some(last) if last.is_ascii_alphabetic() && next.is_alphanumeric() => self.ends_in_command(),
+            Some(last) if last.is_ascii_alphabetic() && (next.is_alphanumeric() || next == '@') => {
+                self.ends_in_command()
+            }
             _ => false,
         };
         self.0.extend(needs_blank.then_some(' '));
@@ -90,7 +92,7 @@ impl Writer {
             Construct::Fraction { has_bar: false } => self.group(|own| {
                 own.math(first);
                 own.command("atop");
-                own.math(second);
+                own.base(second);
             }),
             Construct::Limits if !takes_limits(first) => self.limits(first, second, third),
             Construct::Scripts | Construct::Limits => {
@@ -310,6 +312,7 @@ impl Writer {
             '∶' => self.put(":"),
             '∕' | '⁄' => self.put("/"),
             '≔' => self.put(":="),
+            '‼' => self.put("!!"),
             '°' => self.put("{}^{\\circ}"),
             _ if primes(sign) > 0 => {
                 // After a superscript, a prime would be a second one.
@@ -319,15 +322,25 @@ impl Writer {
             _ if let Some((plain, face)) = plain_letter(sign) => self.math(&Math::Text(plain.into()).styled(face)),
             _ if let Some(name) = symbol(sign) => self.command(name),
             '`' | '"' => return false,
-            _ if sign.is_ascii() => self.put(sign.encode_utf8(&mut [0; 4])),
+            _ if sign.is_ascii() || is_operator(sign) => self.put(sign.encode_utf8(&mut [0; 4])),
             _ => return false,
         }
         true
     }
 
     fn words(&mut self, text: &str) {
+        let needs_maths = |sign| "*|·‼".contains(sign) || is_operator(sign) || plain_letter(sign).is_some();
+        let letters: Vec<char> = text.nfc().collect();
+        for run in letters.chunk_by(|&one, &next| !needs_maths(one) && !needs_maths(next)) {
+            if !(needs_maths(run[0]) && self.sign(run[0])) {
+                self.plain_words(run);
+            }
+        }
+    }
+
+    fn plain_words(&mut self, letters: &[char]) {
         self.put("\\text{");
-        for letter in text.nfc() {
+        for &letter in letters {
             match letter {
                 // TeX has no way to set a stray accent of Latin's.
                 '\u{300}'..='\u{36F}' => {}
@@ -338,8 +351,6 @@ impl Writer {
                 '~' => self.put("\\textasciitilde{}"),
                 '^' => self.put("\\textasciicircum{}"),
                 '`' => self.put("‘"),
-                '*' => self.put("}\\ast\\text{"),
-                '|' => self.put("}|\\text{"),
                 '\u{E000}'..='\u{F8FF}' => self.put("\u{FFFD}"),
                 _ => self.put(letter.encode_utf8(&mut [0; 4])),
             }
@@ -359,6 +370,11 @@ fn face_name(face: Face) -> &'static str {
         Face::SansSerif => "mathsf",
         Face::Typewriter => "mathtt",
     }
+}
+
+/// Whether it is in one of Unicode's blocks for mathematics, whose signs TeX may refuse among words.
+fn is_operator(sign: char) -> bool {
+    matches!(sign, '\u{2190}'..='\u{23FF}' | '\u{27C0}'..='\u{27FF}' | '\u{2900}'..='\u{2AFF}')
 }
 
 fn primes(sign: char) -> usize {

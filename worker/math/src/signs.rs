@@ -47,7 +47,7 @@ pub fn accent(sign: char) -> Option<char> {
 pub fn plain_letter(letter: char) -> Option<(char, Option<Face>)> {
     use Face::{Blackboard, Bold, BoldItalic, Fraktur, SansSerif, Script, Typewriter};
     let face = match letter {
-        '𝐴'..='𝑧' | '𝛢'..='𝜛' | 'ℎ' | 'ⅅ'..='ⅉ' => None,
+        '𝐴'..='𝑧' | '𝛢'..='𝜛' | 'ℎ' | '𝚤' | '𝚥' | 'ⅅ'..='ⅉ' => None,
         '𝐀'..='𝐳' | '𝟎'..='𝟗' => Some(Bold),
         '𝑨'..='𝒛' | '𝚨'..='𝛡' | '𝜜'..='𝟋' => Some(BoldItalic),
         '𝒜'..='𝔃' | 'ℬ' | 'ℰ' | 'ℱ' | 'ℋ' | 'ℐ' | 'ℒ' | 'ℳ' | 'ℛ' | 'ℯ' | 'ℊ' | 'ℴ' => {
@@ -63,5 +63,6 @@ pub fn plain_letter(letter: char) -> Option<(char, Option<Face>)> {
     let variants = "𝜖𝜗𝜘𝜙𝜚𝜛".chars().zip("ϵϑϰϕϱϖ".chars());
     let mut plain = letter;
     decompose_compatible(letter, |part| plain = part);
-    Some((variants.into_iter().find(|pair| pair.0 == letter).map_or(plain, |pair| pair.1), face))
+    // The alphabets have gaps, where a letter was in Unicode before them.
+    (plain != letter).then(|| (variants.into_iter().find(|pair| pair.0 == letter).map_or(plain, |pair| pair.1), face))
 }

@@ -210,9 +210,11 @@ impl<'a> Rtf<'_, 'a> {
 
     /// The equation of the object that `lexer` is in, with its size.
     pub(super) fn embedded_equation(&self, mut lexer: Lexer) -> Result<Option<(Math, Option<[f32; 2]>)>> {
-        /// Its class is named among its first words.
+        /// Its class is named among its first words, or else at the start of its data.
         const HEAD_BYTES: usize = 256;
-        if !names_equation(&lexer.0[..lexer.0.len().min(HEAD_BYTES)]) {
+        const CLASS_IN_HEX: &[u8] = b"4571756174696f6e2e";
+        let head = &lexer.0[..lexer.0.len().min(HEAD_BYTES)];
+        if !names_equation(head) && !head.windows(CLASS_IN_HEX.len()).any(|it| it.eq_ignore_ascii_case(CLASS_IN_HEX)) {
             return Ok(None);
         }
         let object = lexer.rest_of_group();
