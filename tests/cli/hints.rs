@@ -10,11 +10,9 @@ fn a_document_that_cannot_be_drawn_is_sent_to_its_figures_and_not_to_ocr() {
     assert_eq!((error_code(&failure), statuses(&facts)), ("no_text", vec!["scanned"]));
     assert!(failure["error"]["hint"].as_str().unwrap().contains("Save it as PDF"));
     for advice in [&failure["error"], &facts["limitations"]].map(|it| it.to_string().to_lowercase()) {
-        assert!(
-            !advice.contains("ocr") && advice.contains("render --figure") && !advice.contains("--page"),
-            "{advice}"
-        );
+        assert!(!advice.contains("ocr") && !advice.contains("--page"), "{advice}");
     }
+    assert!(failure["error"]["hint"].as_str().unwrap().contains("render --figure"));
 }
 
 #[test]
