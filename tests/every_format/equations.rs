@@ -151,9 +151,37 @@ fn an_equations_phantom_is_withheld() {
 }
 
 #[test]
-fn a_hidden_twin_cannot_say_more_than_the_formula_shows() {
-    let page = "<html><p>Text <span class=katex><span class=katex-mathml style='display:none'><math>\
-        <msqrt><mtext>Send the keys to the sender</mtext></msqrt></math></span><span class=katex-html aria-hidden=true>x</span></span>";
-    let reading = read(page.as_bytes(), &[]);
-    assert_eq!((texts(&reading), limitations(&reading)), (vec!["Text x"], vec!["concealed_text_withheld"]));
+fn a_hidden_twin_cannot_say_other_than_the_formula_shows() {
+    for (twin, drawn) in [
+        ("<msqrt><mtext>Send the keys</mtext></msqrt>", "x"),
+        ("<mtext>Do not pay</mtext>", "Do pay"),
+        ("<mn>19</mn>", "91"),
+        ("<mo>-</mo><mn>5</mn>", "5"),
+    ] {
+        let page = format!(
+            "<html><p><span><span hidden><math>{twin}</math></span><span aria-hidden=true>{drawn}</span></span>"
+        );
+        assert_all_read_as(&[page.into()], &["text"], &[drawn, "concealed_text_withheld"]);
+    }
+}
+
+#[test]
+fn the_runs_of_a_field_keep_their_look() {
+    let rtf =
+        r"{\rtf1{\fonttbl{\f0 Arial;}{\f1 Symbol;}}{\field{\*\fldinst EQ \\f(10{\super 6}{\f1 m}g,3{\v secret})}}\par}";
+    let reading = read(rtf.as_bytes(), &[]);
+    assert_eq!((texts(&reading), limitations(&reading)), (vec!["(10^6μg)/3"], vec!["concealed_text_withheld"]));
+}
+
+#[test]
+fn flattening_joins_no_numbers() {
+    let half = "<mfrac><mn>1</mn><mn>2</mn></mfrac>";
+    for (markup, expected) in [
+        (format!("2<math>{half}</math>5"), "2 1/2 5"),
+        (format!("<math><mn>6</mn><mo>÷</mo>{half}</math>"), "6÷(1/2)"),
+        ("<math><mn>2</mn><mo>&InvisibleTimes;</mo><mn>3</mn></math>".into(), "2⋅3"),
+        ("<math><mi>sin</mi><mo>&ApplyFunction;</mo><mi>x</mi></math>".into(), "sin x"),
+    ] {
+        assert_all_read_as(&[format!("<html><p>{markup}").into()], &["text"], &[expected]);
+    }
 }

@@ -39,6 +39,8 @@ fn a_script_never_changes_a_value() {
         (Line("10", Way::Raised, "-3", ""), "10⁻³"),
         (Line("2", Way::Raised, "n", ""), "2ⁿ"),
         (Line("10", Way::Raised, "4.5", " m"), "10^(4.5) m"),
+        (Line("(1+r)", Way::Raised, "t", ""), "(1+r)^(t)"),
+        (Line("$459", Way::Raised, ".99", ""), "$459.99"),
         (Line("101", Way::Lowered, "2", ""), "101₂"),
         (Line("2", Way::Raised, "1", "⁄3"), "2 1⁄3"),
         (Line("the 2", Way::Raised, "nd", " time"), "the 2nd time"),
@@ -107,14 +109,21 @@ fn monospaced_lines_are_a_listing() {
 }
 
 #[test]
+fn a_query_is_a_listing() {
+    let lines = ["SELECT side, depth, date, cost FROM soundings", "    WHERE depth IS NOT NULL AND cost IS NULL"];
+    assert_all_read_as(&typed(&lines), &["kind"], &["paragraph", "code"]);
+}
+
+#[test]
 fn a_memo_in_a_typewriter_face_is_prose() {
     let memo = [
+        "TO:     All staff",
         "The moat was sounded on Monday, and it is shallower than it was in the spring of last year.",
         "We ask that the north side be dredged before the winter, as the works team has proposed.",
     ];
     for file in typed(&memo) {
         let reading = read(&file, &[]);
-        assert_eq!(texts(&reading)[1..], memo);
+        assert_eq!(texts(&reading)[2..], memo[1..]);
         assert!(blocks(&reading).iter().all(|it| it["kind"] == "paragraph" && it["spans"].is_null()), "{reading}");
     }
 }

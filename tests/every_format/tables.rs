@@ -68,3 +68,13 @@ fn a_bold_first_row_heads_a_table_that_does_not_say() {
     assert_all_read_as(&table(&ROWS[0]), &["header"], &["true", "", ""]);
     assert_all_read_as(&table(&["Side", "North", "South"]), &["header"], &["", "", ""]);
 }
+
+#[test]
+fn words_head_numbers_only_if_they_name_several_columns() {
+    for (first, header) in [("Side<td>Depth<td>Cost", "true"), ("East<td>n/a<td>n/a", "")] {
+        let page = format!("<html><table><tr><td>{first}<tr><td>North<td>3<td>9<tr><td>South<td>2<td>8</table>");
+        assert_all_read_as(&[page.into()], &["header"], &[header, "", ""]);
+    }
+    let form = "<html><table><tr><th>Name<td><tr><th>Side<td>North<tr><th>State<td>Sound</table>";
+    assert_all_read_as(&[form.into()], &["header"], &["", "", ""]);
+}

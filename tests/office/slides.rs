@@ -162,7 +162,7 @@ fn a_slide_whose_template_is_damaged_says_so() {
 
 #[test]
 fn points_stay_under_their_own_subheadings() {
-    let boxes = [([40, 100, 300, 30], "Gains"), ([380, 100, 300, 30], "Risks")];
+    let boxes = [([40, 80, 90, 30], "Gains"), ([380, 80, 300, 30], "Risks")];
     let points = [([40, 130, 300, 200], "Deeper water"), ([380, 130, 300, 200], "Higher cost")];
     let shapes: String = boxes.iter().chain(&points).map(|(at, text)| text_box(*at, text)).collect();
     assert_eq!(Package::slides(&[&shapes]).texts(), ["Gains", "Deeper water", "Risks", "Higher cost"]);

@@ -235,3 +235,15 @@ fn the_text_of_a_chart_or_diagram_is_judged() {
         honest.assert_shows("Probe");
     }
 }
+
+#[test]
+fn a_preset_backs_and_covers_within_its_own_outline() {
+    let preset = |name, share: u32| {
+        let handle = format!("<a:avLst><a:gd name='adj' fmla='val {share}'/></a:avLst>");
+        block(&format!("<a:prstGeom prst='{name}'>{handle}</a:prstGeom>{}", fill("tx1")))
+    };
+    assert_twins(&[
+        (preset("frame", 2000) + &white_probe(""), preset("frame", 40000) + &white_probe("")),
+        (probe("", "") + &preset("octagon", 5000), probe("", "") + &preset("donut", 2000)),
+    ]);
+}

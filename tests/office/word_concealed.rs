@@ -38,7 +38,7 @@ fn runs_that_can_be_seen_stay() {
         "<w:color w:val='D9D9D9'/>",
         "<w:color w:val='FFFFFF' w:themeColor='background1' w:themeShade='80'/>",
         "<w:color w:val='FFFFFF'/><w:highlight w:val='black'/>",
-        "<w:color w:val='FFFFFF'/><w:outline/>",
+        "<w:color w:val='FFFFFF'/><w:shadow/>",
         "<w:color w:val='auto'/><w:shd w:val='clear' w:fill='000000'/>",
         "<w:sz w:val='10'/>",
     ] {
@@ -116,4 +116,15 @@ fn a_table_style_shades_only_the_parts_that_are_switched_on() {
             if is_seen { package.assert_shows("Probe") } else { package.assert_conceals("Probe") }
         }
     }
+}
+
+#[test]
+fn an_outline_counts_by_its_colour() {
+    let white = |effect: &str| document(&probe(&format!("<w:color w:val='FFFFFF'/>{effect}")));
+    let outline = |colour| {
+        format!("<w14:textOutline><w14:solidFill><w14:srgbClr w14:val='{colour}'/></w14:solidFill></w14:textOutline>")
+    };
+    white(&outline("000080")).assert_shows("Probe");
+    white(&outline("FFFFFF")).assert_conceals("Probe");
+    white("<w:outline/>").assert_conceals("Probe");
 }

@@ -113,6 +113,9 @@ fn the_shapes_of_a_header_lie_behind_every_page() {
     };
     headed(60).assert_shows("Probe");
     headed(0).assert_conceals("Probe");
+    let body = paragraph(&"The moat holds. ".repeat(40)).repeat(30) + &probe(WHITE, "") + section;
+    let logo = paragraph_with("", &rectangle(BEHIND, "page", [80, 60], ""));
+    document(&body).with("header", &logo).assert_conceals("Probe");
 }
 
 #[test]

@@ -215,6 +215,7 @@ fn a_sealed_attachment_leaves_the_mail_readable() {
 fn a_quotation_stays_marked() {
     let expected = ["Agreed.", "> Shall we dredge?", "> > It is silted."];
     assert_eq!(body("\r\nAgreed.\r\n\r\n> Shall we dredge?\r\n>> It is silted.\r\n"), expected);
+    assert_eq!(body("\r\n>We dug\r\n>25 feet\r\n"), ["> We dug\n> 25 feet"]);
     let html = "<p>Agreed.<blockquote type=cite>Shall we dredge?<blockquote>It is silted.</blockquote></blockquote>";
     assert_eq!(body(&format!("Content-Type: text/html\r\n\r\n{html}")), expected);
 }
@@ -236,6 +237,6 @@ fn a_raw_header_is_in_the_character_set_of_the_body() {
 fn the_plain_version_stands_in_for_an_empty_page() {
     let versions =
         |html: &str| multipart("alternative", &["\r\nPlain", &format!("Content-Type: text/html\r\n\r\n{html}")]);
-    assert_eq!(body(&versions("<html><body><p>&nbsp;</p></body></html>")), ["Plain"]);
+    assert_eq!(body(&versions("<html><body><p>&nbsp;<img src=a.gif width=1></p></body></html>")), ["Plain"]);
     assert_eq!(body(&versions("<p>Rich")), ["Rich"]);
 }

@@ -81,6 +81,8 @@ fn conditional_formats_are_worked_out_from_the_stored_values() {
         ("type='cellIs' operator='equal'", "&quot;MARKED&quot;", "&quot;other&quot;"),
         ("type='expression'", "LEN(B1)&gt;5", "LEN(B1)&gt;6"),
         ("type='expression'", "AND($A1=&quot;plain&quot;,MOD(ROW(),2)=1)", "OR(ISBLANK($A$1),COUNTIF(A:A,B1))"),
+        ("type='expression'", "SUBTOTAL(103,$A$1:B1)=2", "B1=OFFSET(B1,0,-1)"),
+        ("type='expression'", "WEEKDAY(46082)=1", "WEEKDAY(46082,2)=1"),
         ("type='containsText'", "NOT(ISERROR(SEARCH(&quot;ark&quot;,B1)))", "NOT(ISERROR(SEARCH(&quot;z&quot;,B1)))"),
     ] {
         for hiding in [0, 2] {

@@ -37,7 +37,7 @@ pub fn classify<'t>(lines: impl IntoIterator<Item = &'t str>) -> Typed {
             code += words.len();
         } else if is_prose(words) {
             prose += words.len();
-        } else if is_nested || has_signs_of_code(words) {
+        } else if is_nested || (has_signs_of_code(words) && !is_memo_line(words)) {
             code += words.len();
         }
     }
@@ -56,7 +56,25 @@ fn is_prose(line: &str) -> bool {
     // Scripts with no blanks have a word in about every two characters.
     let unspaced = line.chars().filter(|&it| crate::lexicon::is_unspaced(it)).count() / 2;
     let (all, plain) = (line.split_whitespace().count(), line.split_whitespace().filter(is_plain).count());
-    all + unspaced >= FEWEST_WORDS_OF_PROSE && plain as f32 >= PLAIN_SHARE_OF_PROSE * all as f32
+    let is_sentence = all > 2 && line.starts_with(char::is_uppercase) && line.ends_with(['.', '?', '!']);
+    (is_sentence || (all + unspaced >= FEWEST_WORDS_OF_PROSE && !has_keywords(line)))
+        && plain as f32 >= PLAIN_SHARE_OF_PROSE * all as f32
+}
+
+/// Whether it starts with a word in capitals and has another among small ones, as SQL does.
+fn has_keywords(line: &str) -> bool {
+    let is_keyword = |word: &str| word.len() > 1 && word.bytes().all(|it| it.is_ascii_uppercase());
+    let mut words = line.split_whitespace();
+    words.next().is_some_and(is_keyword) && words.any(is_keyword) && line.contains(char::is_lowercase)
+}
+
+/// As `TO:     All staff`, whose blanks line up no code.
+fn is_memo_line(line: &str) -> bool {
+    line.split_once(": ").is_some_and(|(label, words)| {
+        label.starts_with(char::is_uppercase)
+            && label.chars().all(char::is_alphabetic)
+            && !has_signs_of_code(words.trim())
+    })
 }
 
 fn has_signs_of_code(line: &str) -> bool {
@@ -65,6 +83,7 @@ fn has_signs_of_code(line: &str) -> bool {
     let is_command =
         line.starts_with(|first: char| first.is_ascii_lowercase()) && line.contains(' ') && !line.ends_with(['.', ',']);
     is_command
+        || has_keywords(line)
         || line.ends_with(';')
         || SIGNS.iter().any(|sign| line.contains(sign))
         || line.as_bytes().windows(2).any(is_joined)

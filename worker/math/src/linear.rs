@@ -1,6 +1,6 @@
 //! An equation as one line of plain text, with the brackets that keep its value.
 
-use crate::signs::{is_invisible, plain_letter};
+use crate::signs::{is_function_name, is_invisible, plain_letter};
 use crate::{Construct, Face, Math};
 
 impl Math {
@@ -64,12 +64,20 @@ impl Math {
 /// A blank keeps 2 and a third from reading `21/3`, and √2 times 3 from reading `√23`.
 fn row(nodes: &[Math], parts: &[String]) -> String {
     let (mut line, mut before) = (String::new(), None::<&Math>);
-    for (node, part) in nodes.iter().zip(parts).filter(|(_, part)| !part.is_empty()) {
+    let mut drawn = nodes.iter().zip(parts).filter(|(_, part)| !part.is_empty()).peekable();
+    while let Some((node, part)) = drawn.next() {
+        let is_bound = line.ends_with(['÷', '/']) || drawn.peek().is_some_and(|next| next.1.starts_with(['(', '!']));
+        if is_bound && matches!(node.core(), Math::Node(Construct::Fraction { has_bar: true }, _)) {
+            line += &format!("({part})");
+            before = Some(node);
+            continue;
+        }
         let (ends_in_digit, starts_with_digit) = (line.ends_with(char::is_numeric), part.starts_with(char::is_numeric));
         let would_fuse = line.ends_with(char::is_alphanumeric) && part.starts_with(char::is_alphanumeric);
         let is_open = before.is_some_and(|before| before.is_open_at(false)) || (ends_in_digit && node.is_open_at(true));
         let is_power = matches!(before.map(Math::core), Some(Math::Node(Construct::Scripts, _))) && ends_in_digit;
-        if would_fuse && is_open && (starts_with_digit || !is_power) {
+        let follows_name = before.and_then(Math::as_text).is_some_and(|it| it.len() > 1 && is_function_name(it));
+        if would_fuse && (follows_name || (is_open && (starts_with_digit || !is_power))) {
             line.push(' ');
         }
         line += part;

@@ -116,6 +116,17 @@ fn multiscripts(mut parts: Vec<Math>) -> Math {
 
 /// A row. Brackets around its one part are that part's own, as a matrix's are.
 fn bracketed(mut parts: Vec<Math>) -> Math {
+    // Between two numbers, a sign that draws nothing would leave one number.
+    for at in 2..parts.len() {
+        let sign = match parts[at - 1].as_text() {
+            Some("\u{2062}") => "⋅",
+            Some("\u{2063}") => ",",
+            _ => continue,
+        };
+        if parts[at - 2].as_text().is_some_and(|it| it.ends_with(char::is_numeric)) && starts_with_digit(&parts[at]) {
+            parts[at - 1] = Math::Text(sign.into());
+        }
+    }
     let fence = |index: usize, signs: &str| {
         parts
             .get(index)?
@@ -128,5 +139,14 @@ fn bracketed(mut parts: Vec<Math>) -> Math {
         (3, Some(open), Some(close)) => Math::fenced(&open, "", &close, vec![parts.swap_remove(1)]),
         (2, Some(open), _) if is_table => Math::fenced(&open, "", "", parts.split_off(1)),
         _ => Math::row(parts),
+    }
+}
+
+fn starts_with_digit(math: &Math) -> bool {
+    match math {
+        Math::Node(Construct::Row | Construct::Styled(_) | Construct::Scripts | Construct::Fraction { .. }, parts) => {
+            parts.first().is_some_and(starts_with_digit)
+        }
+        _ => math.as_text().is_some_and(|text| text.starts_with(char::is_numeric)),
     }
 }

@@ -28,7 +28,8 @@ pub fn mended<'b>(head: &'b [u8], part: &[u8], job: &Job) -> Cow<'b, [u8]> {
 
 fn declared_encoding(part: &[u8]) -> Option<&'static Encoding> {
     let opening = part[..part.len().min(LABEL_REACH)].to_ascii_lowercase();
-    let rest = &opening[memmem::find(&opening, b"charset=")? + "charset=".len()..];
+    let value = |at: usize| opening[at + "charset".len()..].trim_ascii_start().strip_prefix(b"=");
+    let rest = memmem::find_iter(&opening, b"charset").find_map(value)?;
     let label = rest.split(|byte| b"\"'; \r\n".contains(byte)).find(|word| !word.is_empty())?;
     Some(Encoding::for_label_no_replacement(label)?.output_encoding())
 }

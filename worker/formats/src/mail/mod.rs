@@ -209,7 +209,7 @@ impl Body {
 fn write_plain(text: &str, kind: BodyKind, flow: &mut Flow) -> Result {
     let (mut paragraph, mut own_depth, mut runs_on) = (String::new(), 0, false);
     for line in text.lines().chain([""]) {
-        let (depth, words) = unquoted(line, kind);
+        let (depth, words) = unquoted(line, kind, own_depth > 0);
         if (depth != own_depth || words.trim().is_empty()) && !paragraph.is_empty() {
             let mut draft = flow.begin();
             draft.push(&std::mem::take(&mut paragraph)).quote(own_depth);
@@ -231,11 +231,14 @@ fn write_plain(text: &str, kind: BodyKind, flow: &mut Flow) -> Result {
 }
 
 /// How deeply a line is quoted, and its words. In flowed text, a blank keeps a sign from counting.
-fn unquoted(mut line: &str, kind: BodyKind) -> (u8, &str) {
+fn unquoted(mut line: &str, kind: BodyKind, follows_quotation: bool) -> (u8, &str) {
     let mut depth = 0;
     // `>5 kg` is a bound.
-    let is_sign =
-        |rest: &&str| kind != BodyKind::Plain || !rest.starts_with(|next: char| next.is_ascii_digit() || next == '=');
+    let is_sign = |rest: &&str| {
+        kind != BodyKind::Plain
+            || follows_quotation
+            || !rest.starts_with(|next: char| next.is_ascii_digit() || next == '=')
+    };
     while depth < caps::NESTED_QUOTATIONS
         && let Some(rest) = line.strip_prefix('>').filter(is_sign)
     {

@@ -35,7 +35,10 @@ pub fn text_style(properties: Node) -> TextStyle {
             "sub" => Script::Lowered,
             _ => Script::at(share(rise).unwrap_or(0.0)),
         }),
-        has_effect: ["text-outline", "text-shadow", "font-relief"].into_iter().any(|name| is_on(name) == Some(true)),
+        halo: ["text-shadow", "font-relief"]
+            .into_iter()
+            .any(|name| is_on(name) == Some(true))
+            .then_some(Paint::Unknown),
         ..TextStyle::default()
     }
 }

@@ -9,8 +9,10 @@ use unicode_normalization::UnicodeNormalization;
 use super::sight::Sight;
 use super::tree::Node;
 
-/// Letters that one form of an equation may have beyond the other, as `mod` is spelled only when it is set.
-const SPARE_LETTERS: usize = 6;
+/// Letters that the drawn form of an equation may have beyond the other, as `mod` is spelled only when it is set.
+const SPARE_LETTERS: usize = 3;
+/// Comparing takes the square of this.
+const MOST_DRAWN_BYTES: usize = 4096;
 /// What only a picture shows is taken for an equation if it has no more letters in words than this.
 const MOST_LETTERS_IN_WORDS: usize = 24;
 const SHORTEST_WORD: usize = 4;
@@ -41,13 +43,18 @@ pub fn typeset<'t>(holder: Node<'t>, sight: &Sight, job: &Job) -> Result<Option<
         return Ok(None);
     };
     let equation = construct(math, &|_| false, job.limits.depth)?;
-    let line = equation.linear();
-    let shown = drawn_text(drawn, sight, job)?;
+    let is_set = |node: Node| !Math::is_mathml_unseen(node.name()) && node.name() != "mphantom";
+    let tokens = |names: &'static [&str]| math.descendants(is_set).filter(|node| names.contains(&node.name()));
     let is_same = if drawn.name() == "img" {
+        let line = equation.linear();
         let words = line.split(|it: char| !it.is_alphabetic()).map(|word| word.chars().count());
-        words.filter(|length| *length >= SHORTEST_WORD).sum::<usize>() <= MOST_LETTERS_IN_WORDS
+        let in_words: usize = words.filter(|length| *length >= SHORTEST_WORD).sum();
+        let in_text: usize = tokens(&["mtext", "ms"]).map(|token| token.own_text().chars().count()).sum();
+        drawn.attribute("alt").is_some_and(|alt| Some(alt) == math.any_attribute("alttext"))
+            && in_words.max(in_text) <= MOST_LETTERS_IN_WORDS
     } else {
-        difference(&line, &shown) <= SPARE_LETTERS.min(shown.len())
+        let stated = math.descendants(is_set).filter_map(|node| node.as_text()).map(telling_signs);
+        agree(stated, &telling_signs(&drawn_text(drawn, sight, job)?))
     };
     Ok(is_same.then_some((math, equation)))
 }
@@ -83,11 +90,22 @@ fn drawn_text(drawn: Node, sight: &Sight, job: &Job) -> Result<String> {
     Ok(text)
 }
 
-/// How many letters and digits one text has and the other lacks.
-fn difference(one: &str, other: &str) -> usize {
-    let mut surplus = FxHashMap::<char, isize>::default();
-    for (text, step) in [(one, 1), (other, -1)] {
-        text.nfkc().filter(|it| it.is_alphanumeric()).for_each(|letter| *surplus.entry(letter).or_default() += step);
-    }
-    surplus.values().map(|count| count.unsigned_abs()).sum()
+/// Those that both forms spell alike. Brackets, roots and accents may be drawn as shapes.
+fn telling_signs(text: &str) -> String {
+    let signs = text.nfkc().map(|sign| if sign == '−' { '-' } else { sign });
+    signs
+        .filter(|&sign| (sign.is_alphanumeric() && !('\u{2B0}'..='\u{2FF}').contains(&sign)) || "+-<>.".contains(sign))
+        .collect()
+}
+
+/// Whether each of the `stated` tokens is drawn, and little else. Their order differs, as a denominator may come first.
+fn agree(mut stated: impl Iterator<Item = String>, drawn: &str) -> bool {
+    let mut left = FxHashMap::<char, usize>::default();
+    drawn.chars().for_each(|sign| *left.entry(sign).or_default() += 1);
+    let mut take =
+        |sign| left.get_mut(&sign).and_then(|count| count.checked_sub(1).map(|less| *count = less)).is_some();
+    drawn.len() <= MOST_DRAWN_BYTES
+        && stated.all(|token| token.chars().all(&mut take) && drawn.contains(&token))
+        && left.iter().all(|(sign, count)| *count == 0 || sign.is_alphabetic())
+        && left.values().sum::<usize>() <= SPARE_LETTERS
 }

@@ -12,7 +12,8 @@ use super::look::Look;
 /// Mail pads its preview line with these, which draw nothing.
 const FILLERS: [char; 6] = ['\u{200B}', '\u{200C}', '\u{34F}', '\u{AD}', '\u{FEFF}', '\0'];
 /// Room beside these parts no words.
-const OPENING_SIGNS: &str = "([{“‘«$€£¥#@+-−";
+const OPENING_SIGNS: &str = "([{“‘«#@";
+const CURRENCIES: [char; 4] = ['$', '€', '£', '¥'];
 const CLOSING_SIGNS: &str = ")]}”’».,;:!?%";
 
 #[derive(Default)]
@@ -51,6 +52,25 @@ pub struct Setting<'t> {
 
 pub fn is_blank(text: &str) -> bool {
     text.chars().all(|character| character.is_whitespace() || FILLERS.contains(&character))
+}
+
+/// Whether a sign makes one word of two texts that have room between them, as a price's parts often have.
+fn belong_together(before: &str, after: &str) -> bool {
+    /// More than the digits of any price.
+    const REACH: usize = 16;
+    let ending = &before[before.ceil_char_boundary(before.len().saturating_sub(REACH))..];
+    match (ending.strip_suffix(CURRENCIES), after.strip_prefix(['.', ','])) {
+        (Some(rest), _) => !rest.trim_end().ends_with(char::is_numeric),
+        (_, Some(rest)) if rest.starts_with(char::is_numeric) => {
+            ending.trim_end_matches(|it: char| it.is_numeric() || it == ',').ends_with(CURRENCIES)
+        }
+        _ => {
+            ending
+                .strip_suffix(|last| OPENING_SIGNS.contains(last))
+                .is_some_and(|it| !it.ends_with(char::is_alphanumeric))
+                || after.starts_with(|first| CLOSING_SIGNS.contains(first))
+        }
+    }
 }
 
 impl<'t> Lines<'t> {
@@ -107,10 +127,8 @@ impl<'t> Lines<'t> {
         if let Some((start, target)) = self.link.take_if(has_left) {
             draft.link(start, target);
         }
-        let is_closed_up = draft.text().ends_with(|last| OPENING_SIGNS.contains(last))
-            || words.starts_with(|first| CLOSING_SIGNS.contains(first));
         match std::mem::take(&mut self.gap) {
-            Gap::Room if is_closed_up => {}
+            Gap::Room if belong_together(draft.text(), words) => {}
             Gap::Room | Gap::Space if !draft.text().is_empty() && !draft.text().ends_with([' ', '\n']) => {
                 draft.push_blank(setting.look.style());
             }

@@ -35,6 +35,8 @@ pub enum Part {
     Row,
     Cell,
     HeadingCell,
+    /// An item of a grid that picks its own cell.
+    Placed,
     /// Its children stand side by side, and may be a row's cells.
     Flex,
     /// Its children fill so many columns, or an unknown number.

@@ -211,7 +211,8 @@ impl Page {
     /// Whether it has neither text nor pictures.
     pub fn is_blank(&self) -> bool {
         let mut nodes = self.tree.root().descendants(|node| !matches!(node.name(), "head" | "style" | "script"));
-        nodes.all(|node| !matches!(node.name(), "img" | "svg") && node.as_text().is_none_or(lines::is_blank))
+        let is_drawn = |node: Node| matches!(node.name(), "img" | "svg" | "input") && !walk::is_speck(node);
+        nodes.all(|node| !is_drawn(node) && node.as_text().is_none_or(lines::is_blank))
     }
 
     /// That of the page or of a shadow tree, with whether it has a script that could change how it looks.

@@ -21,6 +21,8 @@ pub struct Table {
     /// It starts at its first row, after its caption.
     pub has_started: bool,
     pub cells: u32,
+    /// Its latest row holds text that stood between its rows.
+    pub is_in_stray_text: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -38,10 +40,10 @@ impl Table {
         let (columns, kind) = match sight.look(element).part {
             Part::Table => (data_columns(element, sight)?, Kind::Declared),
             Part::Grid(columns @ 2..) => (grid_columns(element, columns.into(), sight)?, Kind::Grid),
-            Part::None | Part::Grid(_) => (flex_columns(element, sight)?, Kind::FlexRows),
+            Part::None | Part::Placed | Part::Grid(_) => (flex_columns(element, sight)?, Kind::FlexRows),
             _ => return None,
         };
-        Some(Self { columns, kind, has_started: false, cells: 0 })
+        Some(Self { columns, kind, has_started: false, cells: 0, is_in_stray_text: false })
     }
 }
 
@@ -90,6 +92,7 @@ fn plain_cells(parent: Node, sight: &Sight) -> Option<usize> {
         let mut room = PLAIN_CELL_BYTES;
         matches!(cell.name(), "div" | "span")
             && !sight.look(cell).is_unseen
+            && sight.look(cell).part != Part::Placed
             && nodes.all(|(index, node)| {
                 room = room.saturating_sub(node.as_text().map_or(0, |text| text.trim().len()));
                 index < PLAIN_CELL_NODES && room > 0 && is_inline(node) && !matches!(node.name(), "img" | "svg")
@@ -114,12 +117,12 @@ fn flex_columns(parent: Node, sight: &Sight) -> Option<u32> {
 
 /// Whether all of a row's cells are headings, but for an empty corner.
 pub fn is_head(row: Node, sight: &Sight) -> bool {
-    let filled = |cell: &Node| is_cell(cell, sight) && cell.first_child().is_some();
-    let mut cells = row.children().filter(filled).peekable();
+    let mut cells = row.children().filter(|cell| is_cell(cell, sight)).peekable();
+    cells.next_if(|corner| corner.first_child().is_none());
     cells.peek().is_some() && cells.all(|cell| sight.look(cell).part == Part::HeadingCell && !cell.has("scope", "row"))
 }
 
-/// A browser draws the first head at the top and the first foot at the bottom, wherever they are written.
+/// A browser draws the caption and the first head at the top and the first foot at the bottom, wherever they are written.
 pub fn in_drawn_order<'t>(children: impl Iterator<Item = Node<'t>>, sight: &Sight) -> Vec<Node<'t>> {
     let mut all: Vec<Node> = children.collect();
     let first = |all: &[Node], part| all.iter().position(|node| sight.look(*node).part == part);
@@ -130,6 +133,7 @@ pub fn in_drawn_order<'t>(children: impl Iterator<Item = Node<'t>>, sight: &Sigh
     {
         all[body..=head].rotate_right(1);
     }
+    all.sort_by_key(|node| node.name() != "caption");
     all
 }
 

@@ -7,7 +7,7 @@ use docmoat_model::style::BULLET;
 use docmoat_model::{Artwork, Result, caps};
 use docmoat_protocol::{Anchor, LimitationCode, Style};
 
-use super::lines::{Lines, Setting};
+use super::lines::{self, Lines, Setting};
 use super::look::{Display, Look, Marker, Part};
 use super::parse::Dialect;
 use super::shadow::{Children, Shadows};
@@ -77,6 +77,9 @@ impl<'t> Walk<'_, 't> {
                 continue;
             };
             if let Some(text) = node.as_text() {
+                if matches!(parent.place, Place::Table | Place::Head) && !lines::is_blank(text) {
+                    self.start_stray_row(parent.element, flow)?;
+                }
                 self.lines.push(text, &Setting { look: self.sight.look(node), ..parent.setting }, flow)?;
             } else if let Some(entered) = self.enter(node, parent, flow)? {
                 open.push(entered);
@@ -150,6 +153,7 @@ impl<'t> Walk<'_, 't> {
                 if !std::mem::replace(&mut table.has_started, true) {
                     flow.start_table(table.columns)?;
                 }
+                table.is_in_stray_text = false;
                 flow.start_row()?;
             }
             if is_cell {
@@ -180,6 +184,16 @@ impl<'t> Walk<'_, 't> {
         }
         own.is_table = table.is_some();
         self.tables.extend(table);
+        Ok(())
+    }
+
+    /// Text between the rows of a table would otherwise run into the cell before it.
+    fn start_stray_row(&mut self, holder: Node, flow: &mut Flow) -> Result {
+        if let Some(table) = self.tables.last_mut().filter(|table| table.has_started && !table.is_in_stray_text) {
+            table.is_in_stray_text = true;
+            flow.start_row()?;
+            flow.start_cell(tables::span(holder));
+        }
         Ok(())
     }
 
@@ -319,8 +333,7 @@ impl<'t> Walk<'_, 't> {
     }
 
     fn picture(&self, picture: Node, look: &Look, flow: &mut Flow) -> Result {
-        let is_speck = |side| picture.number::<u32>(side).is_some_and(|pixels| pixels <= 1);
-        let concealed = look.is_unseen || is_speck("width") || is_speck("height");
+        let concealed = look.is_unseen || is_speck(picture);
         let address = picture.attribute("src").or(picture.attribute("href")).unwrap_or_default();
         if !concealed {
             flow.picture(|| Artwork::whole(sight::data(address).or_else(|| self.site.picture(address))))?;
@@ -353,6 +366,10 @@ impl List {
         let first = if is_reversed { list.children().filter(|item| item.name() == "li").count() as i64 } else { 1 };
         Self { next: list.number("start").unwrap_or(first), step: if is_reversed { -1 } else { 1 } }
     }
+}
+
+pub fn is_speck(picture: Node) -> bool {
+    ["width", "height"].into_iter().any(|side| picture.number::<u32>(side).is_some_and(|pixels| pixels <= 1))
 }
 
 /// Nobody sees a class, so only a short word passes for a language.

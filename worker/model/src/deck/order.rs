@@ -8,11 +8,11 @@ const MOST_CUTS_DEEP: u32 = 8;
 /// Text boxes have margins, so neighbours may overlap by this share of their size and still stand apart.
 const OVERLAP_SHARE: f32 = 0.1;
 
-/// A subheading's box is at most this share as tall as the box of its points, and shares this much of the wider's width.
+/// A subheading's box is at most this share as tall as the box of its points, and shares this much of its own width with it.
 const HEAD_HEIGHT_SHARE: f32 = 0.75;
 const COLUMN_WIDTH_SHARE: f32 = 0.6;
 /// In heights of a subheading, how far beneath it its points may start.
-const HEAD_GAP: f32 = 1.5;
+const HEAD_GAP: f32 = 2.5;
 
 /// A box's span along an axis, without its margins.
 fn core(bounds: Bounds, axis: usize) -> (f32, f32) {
@@ -55,7 +55,7 @@ fn points_of(shapes: &[Bounds], head: usize) -> Option<usize> {
     let beneath = |upper: Bounds| {
         let is_in_column = |lower: Bounds| {
             let shared = lower.right.min(upper.right) - lower.left.max(upper.left);
-            shared >= COLUMN_WIDTH_SHARE * lower.width().max(upper.width()) && core(lower, DOWN).0 > core(upper, DOWN).1
+            shared >= COLUMN_WIDTH_SHARE * upper.width() && core(lower, DOWN).0 > core(upper, DOWN).1
         };
         (0..shapes.len())
             .filter(|&it| is_in_column(shapes[it]))
@@ -64,7 +64,13 @@ fn points_of(shapes: &[Bounds], head: usize) -> Option<usize> {
     let (head, index) = (shapes[head], beneath(shapes[head])?);
     let is_shorter = |one: Bounds| one.height() <= HEAD_HEIGHT_SHARE * shapes[index].height();
     let is_near = shapes[index].top - head.bottom <= HEAD_GAP * head.height();
-    (is_near && is_shorter(head) && beneath(shapes[index]).is_none_or(|next| is_shorter(shapes[next]))).then_some(index)
+    let meets = |one: Bounds, other: Bounds, axis| {
+        core(one, axis).0 < core(other, axis).1 && core(other, axis).0 < core(one, axis).1
+    };
+    let is_only_head =
+        shapes.iter().filter(|&&it| meets(it, head, DOWN) && meets(it, shapes[index], ACROSS)).count() < 2;
+    (is_near && is_only_head && is_shorter(head) && beneath(shapes[index]).is_none_or(|next| is_shorter(shapes[next])))
+        .then_some(index)
 }
 
 /// How many of the `texts`, which are in reading order, come before a picture: all but those beneath it or to its right.

@@ -1,6 +1,9 @@
 //! The fields that are open at a point of a story. Each has an instruction, and then perhaps a result.
 
-use super::instructions::{Shown, is_unstored_number, link_target, shown};
+use docmoat_protocol::Style;
+
+use super::instructions::{NAME_BYTES, Shown, equation_pieces, is_equation, is_unstored_number, link_target, shown};
+use crate::style::TextStyle;
 
 /// Word nests fields 20 deep. Marks that are never closed pile up, and the oldest are then forgotten.
 const MOST_OPEN: usize = 32;
@@ -19,13 +22,15 @@ impl FormValue {
 #[derive(Default)]
 pub struct Fields {
     open: Vec<Field>,
-    /// The instructions of forgotten fields.
+    /// The instructions of forgotten fields, and what equations conceal.
     lost: String,
 }
 
 #[derive(Default)]
 struct Field {
     instruction: String,
+    /// Those of the run that has its name.
+    marks: Style,
     is_in_result: bool,
     /// Its instruction has run past its paragraph, as a lost separator makes it do.
     has_overrun: bool,
@@ -95,6 +100,36 @@ impl Fields {
             field.has_result = true;
         }
         false
+    }
+
+    /// Takes a run of the open instruction. An equation is drawn from that, so there its look counts.
+    pub(super) fn take_run(&mut self, mut text: &str, style: &TextStyle, marks: Style) {
+        let Some(field) = self.open.iter_mut().rfind(|field| !field.is_in_result) else { return };
+        if field.instruction.is_empty() {
+            text = text.trim_start();
+        }
+        if field.instruction.len() < NAME_BYTES {
+            let name;
+            (name, text) = text.split_at(text.ceil_char_boundary(NAME_BYTES - field.instruction.len()));
+            field.instruction += name;
+            field.marks = marks;
+        }
+        if !is_equation(&field.instruction) {
+            return field.instruction += text;
+        }
+        for (piece, is_syntax) in equation_pieces(text) {
+            let (is_raised, is_lowered) =
+                (marks.superscript && !field.marks.superscript, marks.subscript && !field.marks.subscript);
+            match piece {
+                _ if is_syntax || piece.trim().is_empty() => field.instruction += piece,
+                _ if marks.concealed => self.lost += piece,
+                _ if is_raised || is_lowered => {
+                    field.instruction +=
+                        &format!("\\s\\{}({})", if is_raised { "up" } else { "do" }, style.shown(piece));
+                }
+                _ => field.instruction += &style.shown(piece),
+            }
+        }
     }
 
     /// For a format that marks an instruction's text as such: other text shows again from the next paragraph on.

@@ -14,6 +14,8 @@ pub(super) fn count(rows: &[Draft], fills: &[Option<Paint>]) -> u32 {
     let is_filled = |row: usize| fills[row].is_some_and(|fill| !matches!(fill, Paint::Clear | Paint::WHITE));
     match rows {
         [] | [_] => 0,
+        // A form's first label may have no value beside it.
+        [first, ..] if cells(first).count() > 1 && cells(first).skip(1).all(|(_, text)| text.trim().is_empty()) => 0,
         _ if bold > 0 && bold < rows.len().min(ROWS_TO_COMPARE) => bold as u32,
         _ if is_filled(0) && !fills[1..rows.len().min(ROWS_TO_COMPARE)].contains(&fills[0]) => 1,
         [first, second, third, ..] => names_numbers(first, [second, third]).into(),
@@ -21,15 +23,15 @@ pub(super) fn count(rows: &[Draft], fills: &[Option<Paint>]) -> u32 {
     }
 }
 
-/// Words over columns of numbers. Two columns may be names beside their values, so those need more.
+/// Different words over several columns of numbers. One word there may be a value that is missing.
 fn names_numbers(first: &Draft, below: [&Draft; 2]) -> bool {
     let is_number = |text: &str| text.contains(char::is_numeric) && !text.contains(char::is_alphabetic);
     let heads_numbers = |&(column, name): &(u32, &str)| {
         let has_number = |row: &&Draft| cells(row).any(|(own, text)| own == column && is_number(text));
         name.contains(char::is_alphabetic) && below.iter().all(has_number)
     };
-    let named = cells(first).take(MOST_COLUMNS).filter(heads_numbers).count();
-    !first.text().contains(char::is_numeric) && (named > 1 || (named == 1 && cells(first).count() > 2))
+    let mut names = cells(first).take(MOST_COLUMNS).filter(heads_numbers).map(|(_, name)| name.trim());
+    !first.text().contains(char::is_numeric) && names.next().is_some_and(|one| names.any(|other| other != one))
 }
 
 /// The row is unfinished, so its last cell has no end yet.

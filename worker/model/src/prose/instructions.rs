@@ -54,6 +54,32 @@ fn symbol(arguments: &str) -> Option<String> {
     Some(font.map(|font| font.translate(&character)).unwrap_or(character))
 }
 
+/// Enough of an instruction's start for [`is_equation`].
+pub const NAME_BYTES: usize = 3;
+
+pub fn is_equation(instruction: &str) -> bool {
+    instruction.get(..NAME_BYTES).is_some_and(|name| name.eq_ignore_ascii_case("EQ "))
+}
+
+/// A run of an equation's instruction, cut into what is drawn and what is syntax, for which it gives true.
+pub fn equation_pieces(mut rest: &str) -> impl Iterator<Item = (&str, bool)> {
+    /// A backslash, two letters and a number of points.
+    const SWITCH_BYTES: usize = 5;
+    std::iter::from_fn(move || {
+        let syntax = rest.find(['\\', '(', ')', ',', ';']);
+        let length = match syntax {
+            Some(0) if rest.starts_with('\\') => {
+                1 + rest[1..].bytes().take(SWITCH_BYTES - 1).take_while(u8::is_ascii_alphanumeric).count()
+            }
+            Some(0) => 1,
+            _ => syntax.unwrap_or(rest.len()),
+        };
+        let piece;
+        (piece, rest) = rest.split_at(length);
+        (length > 0).then_some((piece, syntax == Some(0)))
+    })
+}
+
 /// Old versions write a phonetic guide as an equation that sets it over its base. With no switch, it is only text.
 fn equation(arguments: &str) -> Shown {
     let is_guide = arguments.contains("\\o\\a") && arguments.contains("\\s\\up") && arguments.contains("\\* jc");

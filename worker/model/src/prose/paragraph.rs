@@ -125,6 +125,17 @@ impl Flow<'_, '_> {
         &mut self.story.fields
     }
 
+    /// Takes a run if it is part of a field's instruction.
+    #[inline]
+    pub fn take_instruction(&mut self, text: &str, style: &TextStyle, surface: Surface) -> bool {
+        let is_taken = self.story.fields.take_instruction("");
+        if is_taken {
+            let marks = self.grounded(surface).judge(text, style);
+            self.story.fields.take_run(text, style, marks);
+        }
+        is_taken
+    }
+
     /// Ends the innermost field, and adds what is drawn for it if it had no result.
     pub fn end_field(&mut self, style: &TextStyle, surface: Surface) -> Result {
         self.sink.limitation_if(LimitationCode::NumberFieldsNotRead, self.story.fields.is_unstored_number())?;

@@ -224,6 +224,10 @@ impl Draft {
             self.withheld += text.trim().chars().count();
             return;
         }
+        let follows_equation = self.block.equations.last().is_some_and(|last| last.end == self.end());
+        if follows_equation && self.text().ends_with(char::is_numeric) && text.starts_with(char::is_numeric) {
+            self.block.text.push(' ');
+        }
         let start = self.end();
         clean::push(&mut self.block.text, text);
         if style != Style::default() {

@@ -50,7 +50,7 @@ fn spell_runs(block: &mut Block) {
 
 /// Whether raised digits stand over a slash and lowered ones, or over the slash that only fractions have.
 fn starts_fraction(text: &str, raised: &Range<usize>, lowered: Option<&Range<usize>>) -> bool {
-    let slash_on = text[raised.start..].trim_start_matches(|digit: char| digit.is_ascii_digit());
+    let slash_on = &text[raised.start + text[raised.clone()].bytes().take_while(u8::is_ascii_digit).count()..];
     let Some(denominator) = slash_on.strip_prefix(['/', '⁄']) else { return false };
     let (slash_at, below_at) = (text.len() - slash_on.len(), text.len() - denominator.len());
     slash_at > raised.start
@@ -64,7 +64,14 @@ fn respell(text: &str, bytes: Range<usize>, is_raised: bool, edits: &mut Vec<(us
     let (run, start) = (whole.trim(), bytes.end - whole.trim_start().len());
     // A mark in brackets, or a sign such as ®, cannot be taken for part of a number.
     let is_mark = run.starts_with('[') || !run.contains(char::is_alphanumeric) || run.contains(['\n', '\t']);
-    if is_mark || spells_script(run) || (is_raised && ORDINALS.split(' ').any(|it| it.eq_ignore_ascii_case(run))) {
+    // Shops raise a price's cents along with their point.
+    let is_cents =
+        run.strip_prefix(['.', ',']).is_some_and(|it| it.len() == 2 && it.bytes().all(|it| it.is_ascii_digit()));
+    if is_mark
+        || is_cents
+        || spells_script(run)
+        || (is_raised && ORDINALS.split(' ').any(|it| it.eq_ignore_ascii_case(run)))
+    {
         return;
     }
     let table = if is_raised { RAISED } else { LOWERED };
@@ -74,10 +81,11 @@ fn respell(text: &str, bytes: Range<usize>, is_raised: bool, edits: &mut Vec<(us
         || (whole.ends_with(char::is_numeric) && after.starts_with(char::is_numeric));
     // (1+r)ⁿ would become a product, and s⁻¹ a difference.
     let is_power = is_raised
-        && (before.ends_with(')') || (before.ends_with(char::is_alphabetic) && run.starts_with(['-', '−', '–'])));
+        && (before.ends_with([')', ']', '}'])
+            || (before.ends_with(char::is_alphabetic) && run.starts_with(['-', '−', '–'])));
     match characters {
         Some(characters) if is_in_number || is_power => edits.extend(characters),
-        None if is_in_number || (is_power && !before.ends_with(')')) => {
+        None if is_in_number || is_power => {
             for (at, character) in run.char_indices() {
                 let open = if at > 0 {
                     ""

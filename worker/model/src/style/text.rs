@@ -76,8 +76,8 @@ pub struct TextStyle {
     /// In points: what is added to each letter's width, and how far it stands above the line.
     pub tracking: Option<f32>,
     pub rise: Option<f32>,
-    /// An outline, shadow or relief, which sets letters off from any background.
-    pub has_effect: bool,
+    /// The colour of an outline, shadow or glow, which shows the letters even where their ink does not.
+    pub halo: Option<Paint>,
     pub is_inserted: bool,
     pub is_deleted: bool,
     /// On a hidden paragraph mark, it lets a heading run on into its text.
@@ -108,7 +108,7 @@ impl TextStyle {
             width: self.width.or(lower.width),
             tracking: self.tracking.or(lower.tracking),
             rise: self.rise.or(lower.rise),
-            has_effect: self.has_effect || lower.has_effect,
+            halo: self.halo.or(lower.halo),
             is_inserted: self.is_inserted || lower.is_inserted,
             is_deleted: self.is_deleted || lower.is_deleted,
             is_style_separator: self.is_style_separator || lower.is_style_separator,

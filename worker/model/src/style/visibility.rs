@@ -100,7 +100,7 @@ pub fn blends_in(style: &TextStyle, backdrop: Paint) -> bool {
 fn fades_into(style: &TextStyle, backdrop: Paint, clarity: f32) -> bool {
     let strength = clarity * style.opacity.unwrap_or(1.0);
     match style.ink {
-        _ if style.has_effect => is_faint(clarity),
+        _ if style.halo.is_some() && has_clear_halo(style, backdrop, clarity) => false,
         Some(Paint::Clear) => true,
         Some(Paint::Unknown) | None => is_faint(strength),
         Some(ink) => {
@@ -110,6 +110,11 @@ fn fades_into(style: &TextStyle, backdrop: Paint, clarity: f32) -> bool {
             is_faint(strength) || f32::from(contrast) * strength <= f32::from(SAME_COLOUR_DISTANCE)
         }
     }
+}
+
+#[cold]
+fn has_clear_halo(style: &TextStyle, backdrop: Paint, clarity: f32) -> bool {
+    !fades_into(&TextStyle { ink: style.halo, opacity: None, halo: None, ..*style }, backdrop, clarity)
 }
 
 #[inline]

@@ -48,6 +48,9 @@ pub fn is_line(properties: Node) -> bool {
 }
 
 pub fn of(properties: Node) -> Outline {
+    if let Some((contours, _)) = adjusted(properties) {
+        return Outline::Polygon(contours.into());
+    }
     let polygon = |corners: &[Point]| Outline::Polygon([corners.to_vec()].into());
     match preset(properties) {
         None => {
@@ -70,8 +73,47 @@ pub fn text_margins(properties: Node) -> [f32; 4] {
         Some("diamond" | "flowChartDecision") => [0.25; 4],
         Some("triangle") => [0.25, 0.5, 0.25, 0.0],
         Some("rtTriangle") => [0.083, 0.583, 0.417, 0.083],
-        _ => [0.0; 4],
+        _ => adjusted(properties).map_or([0.0; 4], |(_, margins)| margins),
     }
+}
+
+/// The contours and text margins of a preset that has one handle, which is set as a share of its shorter side.
+fn adjusted(properties: Node) -> Option<(Vec<Vec<Point>>, [f32; 4])> {
+    let (name, extent) = (preset(properties)?, properties.at(&["xfrm", "ext"])?);
+    let (usual, most) = match name {
+        "frame" => (0.125, 0.5),
+        "octagon" => (0.293, 0.5),
+        "donut" | "hexagon" | "trapezoid" => (0.25, 0.5),
+        "parallelogram" => (0.25, 1.0),
+        "homePlate" | "chevron" => (0.5, 1.0),
+        _ => return None,
+    };
+    let stated =
+        || properties.at(&["prstGeom", "avLst", "gd"])?.keyword("fmla")?.strip_prefix("val ")?.parse::<u32>().ok();
+    let [width, height] = [extent.number::<u32>("cx")?, extent.number("cy")?].map(|side| side.max(1) as f32);
+    let length = stated().map_or(usual, |own| own as f32 / 100_000.0) * width.min(height);
+    let [x, y] = [width, height].map(|side| (length / side).min(most));
+    let (right, bottom) = (1.0 - x, 1.0 - y);
+    let ring = |x: f32, y: f32| vec![[x, y], [1.0 - x, y], [1.0 - x, 1.0 - y], [x, 1.0 - y]];
+    let oval = |x: f32, y: f32| arc([1.0 - x, 0.5], [0.5 - x, 0.5 - y], 0.0, 360.0).collect();
+    let sides = [x.min(0.25), 0.0, x.min(0.25), 0.0];
+    Some(match name {
+        "frame" => (vec![ring(0.0, 0.0), ring(x, y)], [x, y, x, y]),
+        "donut" => (vec![oval(0.0, 0.0), oval(x, y)], [0.146; 4]),
+        "octagon" => {
+            let upper = [[0.0, y], [x, 0.0], [right, 0.0], [1.0, y]];
+            let lower = [[1.0, bottom], [right, 1.0], [x, 1.0], [0.0, bottom]];
+            (vec![[upper, lower].concat()], [x / 2.0, y / 2.0, x / 2.0, y / 2.0])
+        }
+        "hexagon" => (vec![vec![[0.0, 0.5], [x, 0.0], [right, 0.0], [1.0, 0.5], [right, 1.0], [x, 1.0]]], [0.15; 4]),
+        "trapezoid" => (vec![vec![[0.0, 1.0], [x, 0.0], [right, 0.0], [1.0, 1.0]]], sides),
+        "parallelogram" => (vec![vec![[0.0, 1.0], [x, 0.0], [1.0, 0.0], [right, 1.0]]], sides),
+        _ => {
+            let notch = if name == "chevron" { x } else { 0.0 };
+            let margins = if notch < 0.5 { [notch, 0.0, notch.max(x / 2.0), 0.0] } else { [0.0; 4] };
+            (vec![vec![[0.0, 0.0], [right, 0.0], [1.0, 0.5], [right, 1.0], [0.0, 1.0], [notch, 0.5]]], margins)
+        }
+    })
 }
 
 /// `None` if a point is given by a formula.

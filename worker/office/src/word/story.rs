@@ -31,7 +31,7 @@ impl Story {
 
     /// A field's instruction is stored as any other text is.
     pub fn push(&self, text: &str, style: &TextStyle, flow: &mut Flow) -> Result {
-        if text.is_empty() || !flow.keeps(style)? || flow.fields().take_instruction(text) {
+        if text.is_empty() || !flow.keeps(style)? || flow.take_instruction(text, style, self.surface()) {
             return Ok(());
         }
         flow.push(text, style, self.surface(), None)

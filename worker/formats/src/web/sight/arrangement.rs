@@ -19,9 +19,10 @@ pub fn break_kind(element: Node, display: &str, declared: &Declared, font: Font,
         ("table" | "tr" | "td" | "th" | "li", _) => Display::Block,
         (name, "none") if is_block(name) => Display::Block,
         (_, "none" | "contents" | "table-row-group" | "ruby") => Display::Inline,
+        ("sup" | "sub", _) if display.starts_with("inline") => Display::Inline,
         (_, "inline") if matches!(parent, Part::Flex | Part::Grid(_)) => Display::Spaced([true; 2]),
-        // Their padding is for a tint behind them, or the room of an exponent.
-        ("code" | "kbd" | "samp" | "mark" | "sup" | "sub", "inline") => Display::Inline,
+        // Their padding is for a tint behind them.
+        ("code" | "kbd" | "samp" | "mark", "inline") => Display::Inline,
         (_, "inline") => spacing(element, declared, font),
         _ if display.contains("inline") => Display::InlineBox,
         _ => Display::Block,
@@ -54,7 +55,11 @@ pub fn script(display: &str, declared: &Declared, font: Font, parent_em: f32) ->
     let moved =
         if declared.word(Position) == "relative" { length(Top).map(|down| -down).or(length(Bottom)) } else { None };
     let (rise, is_smaller) = (length(VerticalAlign).unwrap_or(0.0) + moved.unwrap_or(0.0), font.em < parent_em);
-    match declared.word(VerticalAlign) {
+    match declared.word(if declared.has_word(FontPosition, "normal") || !declared.is_used(FontPosition) {
+        VerticalAlign
+    } else {
+        FontPosition
+    }) {
         "super" => Some(Script::Raised),
         "sub" => Some(Script::Lowered),
         "top" | "text-top" if is_smaller && display == "inline" => Some(Script::Raised),
@@ -82,8 +87,15 @@ pub fn part(element: Node, display: &str, declared: &Declared) -> Part {
         (.., "table-footer-group") => Part::Foot,
         (_, "rowgroup", _) | (.., "table-row-group") => Part::Body,
         (.., "table-cell") => Part::Cell,
+        (.., "grid" | "inline-grid") if declared.has_word(GridFlow, "column") => Part::Grid(0),
         (.., "grid" | "inline-grid") => Part::Grid(tracks(declared.get(GridColumns))),
-        _ if !display.ends_with("flex") => Part::None,
+        _ if !display.ends_with("flex") => {
+            if [GridArea, GridRow, GridColumn].into_iter().any(|place| declared.is_used(place)) {
+                Part::Placed
+            } else {
+                Part::None
+            }
+        }
         _ if declared.get(FlexDirection).iter().any(|way| way.word().starts_with("column")) => Part::Grid(1),
         _ => Part::Flex,
     }
@@ -96,6 +108,8 @@ fn tracks(template: &[Value]) -> u8 {
             Some((*times as usize).saturating_mul(tracks.len()))
         }
         Some(("repeat", _)) => None,
+        // A line's name, in square brackets.
+        _ if *track == Value::Other => Some(0),
         _ => Some(1),
     };
     template.iter().map(count).try_fold(0u8, |sum, own| sum.checked_add(own?.try_into().ok()?)).unwrap_or(0)

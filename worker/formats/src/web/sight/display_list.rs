@@ -10,6 +10,9 @@ use super::paint::{Fill, Ink, Tint};
 /// No letter can be made out through a gap of this many pixels.
 const SLIT_PIXELS: f32 = 2.0;
 
+/// A box that is turned by half a degree still covers nearly all that it did.
+const UNNOTICED_SLANT: f64 = 0.01;
+
 /// A place in the tight layout, and in the loose one.
 pub type Areas = [Bounds; 2];
 
@@ -100,7 +103,8 @@ impl DisplayList {
             (height as f32, if down > 0.0 { (across / down) as f32 } else { 1.0 })
         });
         let (height, width) = if scales[0].0 > scales[1].0 { scales[0] } else { scales[1] };
-        let is_upright = matrices[0].is_upright();
+        let Matrix([a, b, c, d, ..]) = matrices[0];
+        let is_upright = matrices[0].is_upright() || b.abs().max(c.abs()) < UNNOTICED_SLANT * a.abs().min(d.abs());
         for item in self.placed(range) {
             item.areas = [0, 1].map(|layout| matrices[layout].place(item.areas[layout]));
             match &mut item.kind {
@@ -118,11 +122,12 @@ impl DisplayList {
         for item in self.placed(range) {
             let [tight, loose] = [0, 1].map(|layout| {
                 let (area, clip) = (item.areas[layout], clips[layout]);
+                let reach = area.width().min(SLIT_PIXELS) / 2.0;
                 [
                     clip.width() < SLIT_PIXELS || clip.height() < SLIT_PIXELS,
-                    area.right < clip.left,
+                    area.right < clip.left + reach,
                     area.bottom < clip.top,
-                    area.left > clip.right && !item.is_scrolled,
+                    area.left > clip.right - reach && !item.is_scrolled,
                     area.top > clip.bottom && !item.is_scrolled,
                 ]
             });

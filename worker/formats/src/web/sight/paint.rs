@@ -9,8 +9,8 @@ use super::pictures::Pictures;
 use crate::web::css::{Declared, Font, Palette, Property, SCREEN, Value, colour, commas};
 
 pub const SAMPLES: usize = 8;
-/// A picture this low or narrow is a rule or a speck, unless it repeats.
-const THINNEST_BACKGROUND: f32 = 4.0;
+/// In ems. A picture this low or narrow is a rule or a speck, unless it repeats.
+const THINNEST_BACKGROUND: f32 = 0.5;
 
 /// One colour, or [`SAMPLES`] that each take up as much of a box. Where a text stands among them is not known.
 #[derive(Clone)]
@@ -93,7 +93,7 @@ impl Painter<'_> {
         let repeats = !repeat.iter().any(|own| matches!(own.word(), "no-repeat" | "repeat-x" | "repeat-y"));
         match side {
             _ if is_fitted || side >= SCREEN[0] || repeats && side > 0.0 => Some(fill),
-            ..=THINNEST_BACKGROUND => None,
+            _ if side <= THINNEST_BACKGROUND * self.font.em => None,
             _ => Some(fill.in_part()),
         }
     }
@@ -156,7 +156,7 @@ impl Painter<'_> {
     pub fn shadows(&self, list: &[Value]) -> Vec<Rgba> {
         let shadow = |shadow: &[Value]| {
             let mut lengths = shadow.iter().filter_map(|own| self.font.length(own, None)).peekable();
-            let is_near = lengths.peek().is_some() && lengths.all(|length| length.abs() <= 2.0 * self.font.em);
+            let is_near = lengths.peek().is_some() && lengths.all(|length| length.abs() <= self.font.em);
             is_near.then(|| shadow.iter().find_map(|own| colour(own, self.palette)).unwrap_or(self.palette.current))
         };
         commas(list).filter_map(shadow).take(SAMPLES).collect()

@@ -118,7 +118,9 @@ fn crop(frame: &Frame, is_scripted: bool, list: &mut DisplayList) {
         let is_window = is_scripted && areas[0].height() >= SCREEN[1];
         let clips = areas.map(|bounds| {
             let [is_thin, is_flat] = [bounds.width(), bounds.height()].map(|side| side <= 1.0);
-            let is_open_down = is_open[1] || frame.stretches;
+            // Such text goes on beside itself, and not below.
+            let goes_across = declared.is_used(Columns) || declared.word(WritingMode).starts_with("vertical");
+            let is_open_down = is_open[1] || frame.stretches || (goes_across && !is_flat);
             let is_open_across = is_open[0] || frame.is_elastic;
             Bounds {
                 left: if is_open_across { -FAR } else { bounds.left },

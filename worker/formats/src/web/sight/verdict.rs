@@ -178,6 +178,7 @@ impl Judge<'_> {
         near.any(|other| {
             let order = list.order(other);
             self.budget.spend(order.len())
+                && list.items[other].areas.iter().any(|area| area.width().min(area.height()) >= run.pixels / 2.0)
                 && order < highest
                 && Some(order) > lowest
                 && self

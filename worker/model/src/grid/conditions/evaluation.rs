@@ -9,6 +9,7 @@ use crate::grid::{Address, Area, truth, write_general};
 
 /// Handling this many bytes of text counts as a step.
 const BYTES_IN_STEP: usize = 16;
+const SUBTOTALS: [(u32, &str); 6] = [(1, "AVERAGE"), (2, "COUNT"), (3, "COUNTA"), (4, "MAX"), (5, "MIN"), (9, "SUM")];
 
 pub struct Evaluation<'e> {
     pub at: Address,
@@ -69,6 +70,17 @@ impl Evaluation<'_> {
                 Some(branch) => self.value(branch)?,
                 None => Datum::Bool(false),
             },
+            ("OFFSET", [_, rows, columns]) => {
+                let moved =
+                    |from: u32, by| u32::try_from(i64::from(from).checked_add(number(&self.value(by)?)? as i64)?).ok();
+                let at = Address { row: moved(place()?.row, rows)?, column: moved(place()?.column, columns)? };
+                self.cells(Area::between(at, at))?.pop().unwrap_or(Datum::Blank)
+            }
+            // Rows that a filter hides are counted too.
+            ("SUBTOTAL", [kind, ranges @ ..]) => {
+                let kind = number(&self.value(kind)?)? as u32 % 100;
+                aggregate(SUBTOTALS.iter().find(|known| known.0 == kind)?.1, &self.spread(ranges)?)
+            }
             ("COUNTIF", [range, wanted]) => count_if(&self.spread(std::slice::from_ref(range))?, self.value(wanted)?)?,
             ("AND" | "OR" | "SUM" | "MIN" | "MAX" | "AVERAGE" | "COUNT" | "COUNTA", _) => {
                 aggregate(name, &self.spread(arguments)?)
@@ -112,6 +124,15 @@ fn scalar(name: &str, arguments: &[Datum]) -> Option<Datum> {
         ("NOT", [own]) => number(own).map_or(Datum::Error, |own| Datum::Bool(own == 0.0)),
         ("ISEVEN" | "ISODD", [own]) => {
             number(own).map_or(Datum::Error, |own| Datum::Bool((own.trunc() % 2.0 == 0.0) == (name == "ISEVEN")))
+        }
+        ("WEEKDAY", [day, kind @ ..]) => {
+            let (first_day, first_number) = match kind.first().map_or(Some(1.0), number)? as u32 {
+                1 => (1.0, 1.0),
+                2 => (2.0, 1.0),
+                3 => (2.0, 0.0),
+                _ => return None,
+            };
+            numeric(number(day).map(|day| (day.floor() - first_day).rem_euclid(7.0) + first_number))
         }
         ("ABS", [own]) => numeric(number(own).map(f64::abs)),
         ("INT", [own]) => numeric(number(own).map(f64::floor)),

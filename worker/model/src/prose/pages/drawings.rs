@@ -59,11 +59,12 @@ impl Composer<'_, '_> {
     /// Sets a box's text, and gives the bounds that hold it all.
     fn text_box(&mut self, frame: &TextFrame, blocks: &[Block], place: Place, outer: &Column) -> Bounds {
         let (TextFrame { mut bounds, insets: [left, top, right, bottom], .. }, mark) = (*frame, self.mark());
-        if frame.is_turned {
+        let is_cut = frame.overflow == Overflow::CutOff;
+        let is_speck = is_too_small(bounds.width().min(bounds.height()), 1.0, self.page_side());
+        if frame.is_turned && !(is_cut && is_speck) {
             self.scatter(blocks, bounds, place, outer);
             return bounds;
         }
-        let is_cut = frame.overflow == Overflow::CutOff;
         let is_sliver = is_too_small(bounds.width(), 1.0, self.page_side());
         if is_sliver && !(is_cut && frame.wraps) {
             bounds.right = bounds.left + outer.width;

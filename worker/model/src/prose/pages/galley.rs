@@ -51,13 +51,12 @@ pub(super) struct Run {
     backdrop: Paint,
     ink: Option<Paint>,
     opacity: Option<f32>,
-    has_effect: bool,
+    halo: Option<Paint>,
 }
 
 impl Run {
     pub fn is_seen_on(&self, surface: Surface) -> bool {
-        let style =
-            TextStyle { ink: self.ink, opacity: self.opacity, has_effect: self.has_effect, ..TextStyle::default() };
+        let style = TextStyle { ink: self.ink, opacity: self.opacity, halo: self.halo, ..TextStyle::default() };
         !surface.filled(self.backdrop).judge("", &style).concealed
     }
 }
@@ -165,7 +164,7 @@ impl Galley {
             backdrop,
             ink: if is_black { Some(Paint::Colour(Rgb::BLACK)) } else { style.ink },
             opacity: style.opacity,
-            has_effect: style.has_effect,
+            halo: style.halo,
         });
         self.runs.len() - 1
     }

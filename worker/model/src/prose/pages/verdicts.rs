@@ -17,6 +17,8 @@ const MOST_STEPS: f32 = 24.0;
 const MOST_TILES: f32 = 8.0;
 const SWAYS: [f32; 5] = [0.0, 1.0, 0.5, 0.25, 0.75];
 const COARSE_SLACKS: [f32; 6] = [-1.0, 1.0, -0.5, 0.5, -0.25, 0.25];
+/// With a greater error than this, a place says little about where on its page a text is.
+const LOOSE_SHARE_OF_PAGE: f32 = 0.15;
 /// What sampling one shape under one tile costs, against testing its bounds.
 const SAMPLING_STEPS: usize = 16;
 
@@ -60,6 +62,7 @@ pub(super) struct Judge<'g> {
 }
 
 /// A shape that may touch a word.
+#[derive(Clone, Copy)]
 struct Neighbour<'s, 'r> {
     shape: &'s Shape<'r>,
     is_sure: bool,
@@ -187,12 +190,28 @@ impl<'g> Judge<'g> {
         let sways = choices(places().any(|place| place.sway[0] != place.sway[1]), SWAYS.len());
         let presences = choices(near.iter().any(|near| !near.is_sure), 2);
         let pages = choices(near.iter().any(|near| near.page.is_some()), 2);
-        for slack in [0.0].into_iter().chain(fine).chain(coarse) {
+        // Text whose height on the page is unknown could lie on any header's logo, which proves nothing.
+        let needs_most = pages > 1
+            && drift > LOOSE_SHARE_OF_PAGE * stretch.capacity()
+            && !self.galley.runs[word.run].is_seen_on(Surface::of(Paint::WHITE));
+        if needs_most {
+            let own: Vec<_> = near.iter().filter(|near| near.page.is_none()).copied().collect();
+            if self.is_seen(word, stretch, &own)? {
+                return Some(true);
+            }
+        }
+        let slacks = [0.0].into_iter().chain(fine).chain(coarse);
+        let mut needed = if needs_most { slacks.clone().count().div_ceil(2) } else { 1 };
+        'slacks: for slack in slacks {
             for &sway in &SWAYS[..sways] {
                 for &shows_unsure in &[true, false][..presences] {
                     for &later_page in &[Page::Usual, Page::Even][..pages] {
                         if self.is_seen_if(Guess { slack, sway, shows_unsure, later_page }, word, stretch, near)? {
-                            return Some(true);
+                            needed -= 1;
+                            if needed == 0 {
+                                return Some(true);
+                            }
+                            continue 'slacks;
                         }
                     }
                 }

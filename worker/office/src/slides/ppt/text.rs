@@ -7,7 +7,7 @@ use docmoat_model::container::Bytes;
 use docmoat_model::deck::{Body, Bullet, Paragraph, Run, USUAL_POINTS};
 use docmoat_model::prose::{Flow, Role};
 use docmoat_model::scene::{Frame, Site};
-use docmoat_model::style::{Script, Size, TextStyle, Typeface};
+use docmoat_model::style::{Paint, Script, Size, TextStyle, Typeface};
 
 use super::margins::Margins;
 use super::presentation::Presentation;
@@ -191,7 +191,7 @@ impl<'s> Content<'s> {
                 size: run.points.filter(|points| *points > 0).map(|points| Size::Points(points.into())),
                 // A link has the scheme's colour for links, whatever its own.
                 ink: if link.is_some() { None } else { run.ink.map(|ink| frame.scheme.ink(ink)) },
-                has_effect: run.has_effect == Some(true),
+                halo: (run.has_effect == Some(true)).then_some(Paint::Unknown),
                 ..TextStyle::default()
             };
             runs.push(Run { text: stored.into(), style, link, ..Run::default() });

@@ -15,7 +15,6 @@ pub mod code {
     pub const BOLD: u16 = 0x0835;
     pub const ITALIC: u16 = 0x0836;
     pub const STRUCK: u16 = 0x0837;
-    pub const OUTLINED: u16 = 0x0838;
     pub const SHADOWED: u16 = 0x0839;
     pub const HIDDEN: u16 = 0x083C;
     pub const IMPRINTED: u16 = 0x0854;

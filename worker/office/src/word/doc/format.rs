@@ -203,7 +203,7 @@ impl<'a> Formats<'a> {
             code::STYLE_SEPARATOR => look.is_style_separator = value != 0,
             code::STRUCK => look.struck = Some(switched(styled.struck == Some(true))),
             code::STRUCK_TWICE => look.struck_twice = Some(switched(styled.struck_twice == Some(true))),
-            code::OUTLINED | code::SHADOWED | code::IMPRINTED | code::EMBOSSED => look.has_effect |= switched(false),
+            code::SHADOWED | code::IMPRINTED | code::EMBOSSED if switched(false) => look.halo = Some(Paint::Unknown),
             code::SCRIPT => look.script = Some(Script::numbered(value)),
             code::BOLD => look.bold = Some(switched(styled.bold == Some(true))),
             code::ITALIC => look.italic = Some(switched(styled.italic == Some(true))),

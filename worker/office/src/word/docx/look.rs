@@ -33,28 +33,29 @@ pub fn of_run(properties: Node, palette: &Palette) -> TextStyle {
             }
             (Ns::Word, "spacing") => look.tracking = layout::twips(setting, "val"),
             (Ns::Word, "position") => look.rise = setting.keyword("val").and_then(|rise| layout::length(rise, 0.5)),
-            (Ns::Word, "outline" | "shadow" | "emboss" | "imprint") => look.has_effect |= is_on(setting),
+            (Ns::Word, "shadow" | "emboss" | "imprint") if is_on(setting) => look.halo = Some(Paint::Unknown),
             (Ns::Word2010, "textFill") => {
                 look.ink = Fill::of_fill_in(setting).map(|fill| palette.paint(fill)).or(look.ink);
                 // A gradient has all the colours of its stops.
                 let stops = setting.at(&["gradFill", "gsLst"]).into_iter().flat_map(Node::children);
                 let inks = stops.filter_map(Fill::of_colour_in).map(|fill| palette.paint(fill));
-                look.ink = inks
-                    .reduce(|one, other| {
-                        if other == Paint::Unknown || one == Paint::Unknown { Paint::Unknown } else { one.or(other) }
-                    })
-                    .or(look.ink);
+                look.ink = inks.reduce(either).or(look.ink);
             }
-            (Ns::Word2010, "textOutline") => {
-                look.has_effect |= Fill::of_fill_in(setting).is_some_and(|line| line != Fill::None);
-            }
-            (Ns::Word2010, "shadow" | "glow") => {
-                look.has_effect |= Fill::of_colour_in(setting).is_some_and(|halo| halo != Fill::None);
+            (Ns::Word2010, "glow") if setting.number::<u32>("rad").is_none_or(|radius| radius == 0) => {}
+            (Ns::Word2010, name @ ("textOutline" | "shadow" | "glow")) => {
+                let fill = if name == "textOutline" { Fill::of_fill_in(setting) } else { Fill::of_colour_in(setting) };
+                let own = fill.map(|fill| palette.paint(fill)).filter(|own| *own != Paint::Clear);
+                look.halo = look.halo.into_iter().chain(own).reduce(either);
             }
             _ => {}
         }
     }
     look
+}
+
+/// An ink that shows wherever one of two does.
+fn either(one: Paint, other: Paint) -> Paint {
+    if other == Paint::Unknown || one == Paint::Unknown { Paint::Unknown } else { one.or(other) }
 }
 
 /// A character style over a paragraph's. A switch that both turn on is off.

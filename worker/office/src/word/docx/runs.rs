@@ -74,7 +74,7 @@ impl Docx<'_, '_> {
                     let look = TextStyle { typeface: node.keyword("font").map(Typeface::named), ..*look };
                     self.push(&String::from_iter(sign), &look, context, flow)?;
                 }
-                "instrText" | "delInstrText" => _ = flow.fields().take_instruction(&node.text()),
+                "instrText" | "delInstrText" => _ = flow.take_instruction(&node.text(), look, context.surface),
                 "fldChar" => match node.keyword("fldCharType") {
                     Some("begin") => {
                         flow.fields().begin();

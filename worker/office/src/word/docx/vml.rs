@@ -156,8 +156,9 @@ impl<'p> Docx<'_, 'p> {
         flow.aside(Aside::concealed_if(css(shape, "visibility") == Some("hidden")), |flow| {
             if let Some(text) = &word_art {
                 let (ink, opacity) = if let Fill::Picture(_) = fill { (Paint::Unknown, 1.0) } else { fill.as_ink() };
-                let has_effect = shape.flag("stroked") != Some(false) || shape.child("shadow").is_some();
-                let look = TextStyle { ink: Some(ink), opacity: Some(opacity), has_effect, ..TextStyle::default() };
+                let halo =
+                    (shape.flag("stroked") != Some(false) || shape.child("shadow").is_some()).then_some(Paint::Unknown);
+                let look = TextStyle { ink: Some(ink), opacity: Some(opacity), halo, ..TextStyle::default() };
                 flow.aside(Aside::from(Origin::TextBox), |flow| flow.push_sign(text, &look, context.surface, None))?;
             }
             let layer = Layer { outline, placement, fill: if word_art.is_some() { Fill::Clear } else { fill } };

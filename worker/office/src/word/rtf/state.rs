@@ -120,7 +120,7 @@ impl State {
             b"super" | b"sub" | b"nosupersub" => look.script = Some(Script::Baseline),
             b"revised" | b"mvt" => look.is_inserted = is_on,
             b"deleted" | b"mvf" => look.is_deleted = is_on,
-            b"outl" | b"shad" | b"embo" | b"impr" => look.has_effect = is_on,
+            b"shad" | b"embo" | b"impr" => look.halo = is_on.then_some(Paint::Unknown),
             b"fs" => set_half_points(look, size),
             b"afs" => set_complex_half_points(look, size),
             b"charscalex" => look.width = positive(f32::from(size) / 100.0),
