@@ -128,7 +128,7 @@ fn a_typeset_formula_comes_once() {
         MATHML.replace("<math>", "<math><semantics>").replace("</math>", &format!("{source}</semantics></math>"));
     let clipped = "style='position:absolute;clip:rect(1px,1px,1px,1px);height:1px;width:1px;overflow:hidden'";
     let drawn = "<span>2</span><span>a</span><span>b</span><span>2</span><span>−4ac</span>";
-    let coded: String = "b24ac2a".bytes().map(|code| format!("<mjx-c class=mjx-c{code:X}></mjx-c>")).collect();
+    let coded: String = "b2-4ac2a".bytes().map(|code| format!("<mjx-c class=mjx-c{code:X}></mjx-c>")).collect();
     let pages = [
         format!(
             "<span class=katex><span class=katex-mathml {clipped}>{annotated}</span>\
