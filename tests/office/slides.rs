@@ -15,13 +15,14 @@ fn title(text: &str) -> String {
 fn the_sample_reads_with_its_notes_and_chart() {
     let reading = support::read(&support::fixture("samples/sample.pptx"), &[]);
     assert_eq!(
-        described(&reading, &["kind", "anchor", "text"])[..7],
+        described(&reading, &["kind", "anchor", "text"])[..8],
         [
             "heading · slide 1 · Moat inspection report",
             "list_item · slide 1 · • The moat holds.",
             "list_item · slide 1 · • No repairs are needed.",
             "note · slide 1 · Mention the dredging.",
             "heading · slide 2 · Depths",
+            "figure · slide 2 · ",
             "row · slide 2 · \tDepth",
             "row · slide 2 · North\t3.2 m",
         ]
@@ -157,4 +158,12 @@ fn a_slide_whose_template_is_damaged_says_so() {
         let reading = Package::slides(&[&title("Own")]).edit(part, |xml| xml[..xml.len() - 20].into()).read();
         assert_eq!((texts(&reading), limitations(&reading)), (vec!["Own"], vec!["part_unreadable"]));
     }
+}
+
+#[test]
+fn points_stay_under_their_own_subheadings() {
+    let boxes = [([40, 80, 90, 30], "Gains"), ([380, 80, 300, 30], "Risks")];
+    let points = [([40, 130, 300, 200], "Deeper water"), ([380, 130, 300, 200], "Higher cost")];
+    let shapes: String = boxes.iter().chain(&points).map(|(at, text)| text_box(*at, text)).collect();
+    assert_eq!(Package::slides(&[&shapes]).texts(), ["Gains", "Deeper water", "Risks", "Higher cost"]);
 }

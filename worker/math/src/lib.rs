@@ -1,5 +1,6 @@
 //! An equation as a tree, whatever its notation. It is written as one line, `x=(-b±√(b^2-4ac))/(2a)`, and as LaTeX.
 
+mod field;
 mod latex;
 mod linear;
 mod mathml;
@@ -116,6 +117,15 @@ impl Math {
     #[must_use]
     pub fn unseen(&self) -> Self {
         Self::Concealed(self.linear() + &self.concealed_text())
+    }
+
+    /// Whether any of its text can be seen.
+    pub fn shows_text(&self) -> bool {
+        match self {
+            Self::Text(text) => !text.trim().is_empty(),
+            Self::Concealed(_) => false,
+            Self::Node(_, parts) => parts.iter().any(Self::shows_text),
+        }
     }
 
     /// Whether it draws nothing.

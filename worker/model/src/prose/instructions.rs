@@ -1,5 +1,6 @@
 //! What a field's instruction means to a reader.
 
+use crate::math::Math;
 use crate::style::SymbolFont;
 
 /// The address of a `HYPERLINK` field that leads out of the document.
@@ -19,12 +20,21 @@ pub fn link_target(instruction: &str) -> Option<String> {
     Some(fragment.into_iter().fold(address, |address, fragment| address + "#" + fragment))
 }
 
-/// The text of a field that has no stored result, because Word draws it from the instruction.
-pub fn shown_text(instruction: &str) -> Option<String> {
+pub enum Shown {
+    Text(String),
+    /// Within another equation's field, it stands for its `source`.
+    Equation {
+        math: Math,
+        source: String,
+    },
+}
+
+/// What a field shows that has no stored result, because Word draws it from the instruction.
+pub fn shown(instruction: &str) -> Option<Shown> {
     let (name, rest) = instruction.trim().split_once(' ')?;
     match name.to_ascii_uppercase().as_str() {
-        "MACROBUTTON" | "GOTOBUTTON" => Some(rest.trim_start().split_once(' ')?.1.trim().to_owned()),
-        "SYMBOL" => symbol(rest),
+        "MACROBUTTON" | "GOTOBUTTON" => Some(Shown::Text(rest.trim_start().split_once(' ')?.1.trim().to_owned())),
+        "SYMBOL" => symbol(rest).map(Shown::Text),
         "EQ" => Some(equation(rest)),
         _ => None,
     }
@@ -44,10 +54,40 @@ fn symbol(arguments: &str) -> Option<String> {
     Some(font.map(|font| font.translate(&character)).unwrap_or(character))
 }
 
-/// Old versions write a phonetic guide as an equation that sets it over its base. Others are kept as typed.
-fn equation(arguments: &str) -> String {
-    let base = arguments.contains("\\s\\up").then(|| arguments.rsplit_once("),").or(arguments.rsplit_once(");")));
-    base.flatten().map_or(arguments, |(_, base)| base.trim_end().trim_end_matches(')')).trim().to_owned()
+/// Enough of an instruction's start for [`is_equation`].
+pub const NAME_BYTES: usize = 3;
+
+pub fn is_equation(instruction: &str) -> bool {
+    instruction.get(..NAME_BYTES).is_some_and(|name| name.eq_ignore_ascii_case("EQ "))
+}
+
+/// A run of an equation's instruction, cut into what is drawn and what is syntax, for which it gives true.
+pub fn equation_pieces(mut rest: &str) -> impl Iterator<Item = (&str, bool)> {
+    /// A backslash, two letters and a number of points.
+    const SWITCH_BYTES: usize = 5;
+    std::iter::from_fn(move || {
+        let syntax = rest.find(['\\', '(', ')', ',', ';']);
+        let length = match syntax {
+            Some(0) if rest.starts_with('\\') => {
+                1 + rest[1..].bytes().take(SWITCH_BYTES - 1).take_while(u8::is_ascii_alphanumeric).count()
+            }
+            Some(0) => 1,
+            _ => syntax.unwrap_or(rest.len()),
+        };
+        let piece;
+        (piece, rest) = rest.split_at(length);
+        (length > 0).then_some((piece, syntax == Some(0)))
+    })
+}
+
+/// Old versions write a phonetic guide as an equation that sets it over its base. With no switch, it is only text.
+fn equation(arguments: &str) -> Shown {
+    let is_guide = arguments.contains("\\o\\a") && arguments.contains("\\s\\up") && arguments.contains("\\* jc");
+    match arguments.rsplit_once("),").or(arguments.rsplit_once(");")) {
+        Some((_, base)) if is_guide => Shown::Text(base.trim_end().trim_end_matches(')').trim().into()),
+        _ if !arguments.contains('\\') => Shown::Text(arguments.trim().into()),
+        _ => Shown::Equation { math: Math::of_field(arguments), source: arguments.trim().into() },
+    }
 }
 
 /// The words of an instruction. Quotation marks keep several together.

@@ -5,13 +5,13 @@ mod cmap;
 mod composite;
 mod contradiction;
 mod face;
-mod heights;
 mod maths;
 mod names;
 mod order;
 mod outlines;
 mod program;
 mod ranges;
+mod shape;
 mod simple;
 mod standard;
 
@@ -27,8 +27,8 @@ use self::cmap::{CMap, big_endian};
 use self::composite::Composite;
 use self::contradiction::{Claim, are_tables_sound, contradicts};
 use self::face::Face;
-use self::heights::Heights;
-use self::outlines::Inked;
+use self::outlines::Outlines;
+use self::shape::Shape;
 use self::simple::Simple;
 use super::file::stream;
 
@@ -45,9 +45,14 @@ pub struct Entry {
     pub code: u16,
     /// It stands for letters, and the font is not known to paint them.
     pub may_be_blank: bool,
+    /// The font is known to fill nothing for them.
+    pub is_blank: bool,
     /// It is a disc, a block or another such shape.
     pub is_solid: bool,
-    pub reach: Reach,
+    /// How many ems from its origin it paints, if that is further than usual. Otherwise 0.
+    pub reach: u16,
+    /// Only for a sign that is sized to fit a formula.
+    pub height: Reach,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -72,9 +77,7 @@ pub struct Font<'a> {
     kind: Kind<'a>,
     face: Face<'a>,
     to_unicode: Option<CMap>,
-    inked: Option<Inked>,
-    /// Read when a formula first needs them.
-    heights: Option<Heights>,
+    pub outlines: Option<Outlines>,
     /// Whether its own tables overrule its `ToUnicode` map, once the two have differed.
     trusts_tables: Option<bool>,
     low_codes: Box<[Option<Entry>; 256]>,
@@ -98,11 +101,10 @@ impl<'a> Font<'a> {
         Ok(Self {
             traits: face.traits.with(Traits::VERTICAL, is_vertical),
             em,
-            inked: match &face.program {
-                Some(program) => program.read(job, |bytes| Some(Inked::of(bytes)))?,
+            outlines: match &face.program {
+                Some(program) => program.read(job, |bytes| Some(Outlines::of(bytes.into())))?,
                 None => None,
             },
-            heights: None,
             trusts_tables: None,
             kind,
             face,
@@ -129,6 +131,10 @@ impl<'a> Font<'a> {
             _ => self.high_codes.get(&big_endian(code)).copied(),
         };
         known.map_or_else(|| self.learn(code, predefined, job), Ok)
+    }
+
+    pub fn is_type3(&self) -> bool {
+        matches!(&self.kind, Kind::Simple(simple) if simple.is_type3)
     }
 
     pub fn sequence(&self, index: u32) -> &str {
@@ -166,12 +172,23 @@ impl<'a> Font<'a> {
         }
         let characters = text.as_deref().unwrap_or_default();
         let is_fitted = self.traits.has(Traits::MATHS) && characters.starts_with(is_sized_to_fit);
-        let reach = if is_fitted { self.reach(code, job)? } else { Reach::default() };
         let is_shape = |it| matches!(it, '\u{2022}' | '\u{2580}'..='\u{27BF}' | '\u{2B00}'..='\u{2BFF}');
         let is_solid = text.as_ref().map_or(advance > LEAST_SHAPE_WIDTH, |text| text.starts_with(is_shape));
-        let may_be_blank = characters.contains(char::is_alphanumeric) && !self.paints(code, job)?;
+        let Shape { is_inked, is_blank, is_solid: is_filled, reach, height } = self.shape(code, job)?;
+        let may_be_blank = characters.contains(char::is_alphanumeric) && !is_inked;
+        // Viewers differ on which glyph a CID leads to.
+        let is_blank = is_blank && may_be_blank && matches!(self.kind, Kind::Simple(_));
         let meaning = text.map_or(Meaning::Unknown, |text| self.store(text));
-        let entry = Entry { advance, meaning, code: number as u16, may_be_blank, is_solid, reach };
+        let entry = Entry {
+            advance,
+            meaning,
+            code: number as u16,
+            may_be_blank,
+            is_blank,
+            is_solid: is_solid || is_filled,
+            reach,
+            height: height.filter(|_| is_fitted).unwrap_or_default(),
+        };
         match *code {
             [low] | [0, low] => self.low_codes[usize::from(low)] = Some(entry),
             _ => drop(self.high_codes.insert(number, entry)),
@@ -188,10 +205,11 @@ impl<'a> Font<'a> {
 
     /// The letter that the font's own tables give to a code of `length` bytes.
     fn own_letter(&mut self, number: u32, length: usize, job: &Job) -> Result<Option<char>> {
-        Ok(match (&mut self.kind, &self.inked) {
+        Ok(match (&mut self.kind, &self.outlines) {
             (Kind::Simple(simple), _) => simple.encoded(number as u8, &self.face),
-            (Kind::Composite(composite), Some(inked)) if !inked.letters.is_empty() => {
-                composite.glyph_number(number, length, job)?.and_then(|glyph| inked.letters.get(&glyph).copied())
+            (Kind::Composite(composite), Some(outlines)) if !outlines.letters.is_empty() => {
+                let letter = |glyph| outlines.letters.get(&glyph).filter(|_| outlines.numbered(glyph).is_inked);
+                composite.glyph_number(number, length, job)?.and_then(letter).copied()
             }
             (Kind::Composite(_), _) => None,
         })
@@ -218,33 +236,15 @@ impl<'a> Font<'a> {
         Ok(*self.trusts_tables.insert(is_substituted || are_tables_sound(&claims)))
     }
 
-    /// Whether a code's glyph is known to paint in the text's colour. A viewer's own font does.
-    fn paints(&mut self, code: &[u8], job: &Job) -> Result<bool> {
-        Ok(match (&mut self.kind, &self.inked) {
-            (Kind::Simple(simple), inked) => simple.paints(code[0], inked.as_ref(), job)?,
-            (Kind::Composite(composite), Some(inked)) => {
+    fn shape(&mut self, code: &[u8], job: &Job) -> Result<Shape> {
+        Ok(match (&mut self.kind, &self.outlines) {
+            (Kind::Simple(simple), outlines) => simple.shape(code[0], outlines.as_ref(), job)?,
+            (Kind::Composite(composite), Some(outlines)) => {
                 let glyph = composite.glyph_number(big_endian(code), code.len(), job)?;
-                glyph.is_some_and(|glyph| inked.numbers.contains(&glyph))
+                glyph.map(|glyph| outlines.numbered(glyph)).unwrap_or_default()
             }
-            (Kind::Composite(_), None) => true,
+            (Kind::Composite(_), None) => Shape::USUAL,
         })
-    }
-
-    fn reach(&mut self, code: &[u8], job: &Job) -> Result<Reach> {
-        if let (None, Some(program)) = (&self.heights, &self.face.program) {
-            self.heights = Some(program.read(job, Heights::of)?);
-        }
-        let Some(heights) = &self.heights else { return Ok(Reach::default()) };
-        let reach = match &mut self.kind {
-            Kind::Simple(simple) => match simple.name(code[0]) {
-                Some(name) => heights.by_name.get(name),
-                None => heights.by_code.get(&code[0]),
-            },
-            Kind::Composite(composite) => {
-                composite.glyph_number(big_endian(code), code.len(), job)?.and_then(|it| heights.by_number.get(&it))
-            }
-        };
-        Ok(reach.copied().unwrap_or_default())
     }
 
     fn store(&mut self, text: String) -> Meaning {
