@@ -114,11 +114,6 @@ impl<'a> Simple<'a> {
         if self.is_type3 && mean.is_finite() && !PLAUSIBLE_WIDTHS.contains(&mean) { mean / USUAL_WIDTH } else { 1.0 }
     }
 
-    /// The glyph's name, if the font's dictionary gives one.
-    pub fn name(&self, code: u8) -> Option<&str> {
-        self.differences.get(&code.into()).map(String::as_str)
-    }
-
     pub fn stated_width(&self, code: u8) -> Option<f32> {
         self.widths.get(usize::from(code).checked_sub(self.first_code)?).copied()
     }
