@@ -222,11 +222,11 @@ impl<'a> Headings<'a> {
     }
 }
 
-/// A heading's number or date may stand apart from it, but two phrases with a wide gap between them are labels.
+/// A heading's number or date may stand apart from it, but two phrases with over an em between them are labels.
 fn are_side_by_side(left: &Line, right: &Line) -> bool {
     left.is_level_with(right)
         && left.length.min(right.length) > LONGEST_DATE
-        && right.bounds.left - left.bounds.right > TITLE_GAP * left.size
+        && right.bounds.left - left.bounds.right > left.size
 }
 
 /// How many parts the number at its start has.

@@ -94,7 +94,7 @@ fn floats(blocks: &[Block], place: usize) -> bool {
     match &blocks[place] {
         block if block.stands_aside() => true,
         Block::Table(_) => before.or(caption(place + 1)).is_some(),
-        block => before.zip(block.paragraph()).is_some_and(|(it, own)| it.rows > 1 && own.lines[0].is_under(it.last())),
+        block => before.zip(block.paragraph()).is_some_and(|(it, own)| own.lines[0].is_under(it.last())),
     }
 }
 
