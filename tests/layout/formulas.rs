@@ -9,13 +9,15 @@ use crate::support::{blocks, statuses, texts};
 /// The signs of the font of tall ones, which hang two ems from their baseline as TeX's do.
 const TALL: &str = "()∑√{∫";
 
-/// A TrueType file whose glyphs have only their bounds.
+/// A TrueType file whose glyphs are triangles.
 fn tall_font() -> Vec<u8> {
     let count = TALL.chars().count() as u16;
     let mut head = [0; 27];
     head[9] = 1000;
-    let glyph = words(&[1, 0, -2000_i16 as u16, 500, 0, 0, 0, 0x3100]);
-    let locations: Vec<u16> = (0..=count).map(|number| 8 * number).collect();
+    let [depth, back] = [-2000_i16, -250].map(i16::cast_unsigned);
+    let glyph =
+        [words(&[1, 0, depth, 500, 0, 2, 0]), vec![1; 3], words(&[0, 500, back, 0, 0, depth]), vec![0]].concat();
+    let locations: Vec<u16> = (0..=count).map(|number| 15 * number).collect();
     let tables = [("glyf", glyph.repeat(count.into())), ("head", words(&head)), ("loca", words(&locations))];
     let (mut file, mut data) = (words(&[1, 0, 3, 32, 1, 16]), Vec::new());
     for (tag, table) in tables {

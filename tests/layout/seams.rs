@@ -50,7 +50,7 @@ fn a_word_goes_on_after_a_figure() {
     page.picture(72.0, 250.0, 200.0, 100.0).text(SMALL, 72.0, 362.0, "The north wall");
     let reading =
         page.lines(BODY, 72.0, 400.0, &["fully in a book that is kept by the gate and read", "by the clerk."]).read();
-    let [first, _, _, rest] = texts(&reading)[..] else { panic!("{reading}") };
+    let [first, _, rest] = texts(&reading)[..] else { panic!("{reading}") };
     assert!(first.ends_with("writes carefully") && rest.starts_with("in a book"), "{reading}");
     assert_eq!((&blocks(&reading)[2]["kind"], &blocks(&reading)[3]["resumes"]), (&"caption".into(), &true.into()));
 }
