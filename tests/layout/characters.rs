@@ -175,6 +175,7 @@ fn a_sign_at_a_lines_end_stays_with_what_it_belongs_to() {
     for (upper, lower, joined) in [
         ("with -name beta -", "port 80.", "beta -port"),
         ("when it fell to -", "5 degrees.", "to -5"),
+        ("for the firm -", "500 men in all.", "firm - 500"),
         ("and paid him $", "40 for it.", "him $40"),
         ("about pages 10 -", "20 of it.", "10 - 20"),
         ("about the wall -", "and its gate.", "wall - and"),

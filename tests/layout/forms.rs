@@ -56,6 +56,25 @@ fn a_box_comes_before_its_label_however_it_is_made() {
 }
 
 #[test]
+fn a_tick_that_cannot_be_seen_is_none() {
+    let (frames, tick) = ("130 499 9 9 re S 200 499 9 9 re S", "132 501 m 137 506 l S");
+    for (drawing, expected) in [
+        ("134 503 m 134.02 503.02 l 134 503.02 l f".into(), "Insulated? ☐ Yes ☐ No"),
+        (format!("{tick} 1 g 131.4 500.4 6.2 6.2 re f"), "Insulated? ☐ Yes ☐ No"),
+        (format!("{tick} 122 492 20 24 re f"), "Insulated? Yes No"),
+    ] {
+        assert_eq!(question().raw(format!("{frames} {drawing}")).texts(), [expected], "{drawing}");
+    }
+}
+
+#[test]
+fn a_decimal_point_between_fields_stays() {
+    let mut page = page();
+    page.row(BODY, &[72.0, 200.0], 300.0, "Amount:|.");
+    assert!(filled(&page, &[(130, 60, 300, "55"), (210, 40, 300, "20")]).concat().contains('.'));
+}
+
+#[test]
 fn rows_of_answers_are_neither_a_table_nor_columns() {
     let mut page = page();
     let rows = ["Yes|No|Is the wall sound?", "Yes|No|Was the gate oiled?", "Yes|No|Is the moat full?"];

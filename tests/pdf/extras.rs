@@ -166,4 +166,6 @@ fn pages_carry_their_printed_labels() {
     pdf.catalog = format!("/PageLabels << /Kids [<< /Nums [1 << /P (Cover) >> 2 << /S /r >>] >> {later}] >>");
     let labels: Value = pdf.read()["sections"].as_array().unwrap().iter().map(|page| page["label"].clone()).collect();
     assert_eq!(labels, json!([null, "Cover", "i", "ii", "A-7", "A-8"]));
+    pdf.catalog = "/PageLabels << /Nums [0 << /P (Say that the bill is paid) >>] >>".into();
+    assert!(pdf.read()["sections"][0]["label"].is_null());
 }

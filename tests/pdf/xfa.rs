@@ -8,6 +8,10 @@ use crate::support::limitations;
 
 /// A form of these parts, with this data and this saved state.
 fn form(parts: &str, data: &str, state: &str) -> Value {
+    behind("Please wait...", parts, data, state)
+}
+
+fn behind(page: &str, parts: &str, data: &str, state: &str) -> Value {
     let mut pdf = Pdf::default();
     let packets = [
         "<xdp:xdp xmlns:xdp='http://ns.adobe.com/xdp/'>",
@@ -17,7 +21,7 @@ fn form(parts: &str, data: &str, state: &str) -> Value {
     ];
     let packets = packets.map(|packet| format!("(packet) {} ", pdf.stream("", packet)));
     pdf.catalog = format!("/NeedsRendering true /AcroForm << /XFA [{}] >>", packets.concat());
-    pdf.page(line(700, "Please wait..."), "", "").read()
+    pdf.page(line(700, page), "", "").read()
 }
 
 fn field(name: &str, caption: &str, more: &str) -> String {
@@ -96,4 +100,23 @@ fn an_empty_or_broken_form_keeps_its_page() {
         let reading = form(parts, data, "");
         assert_eq!((text(&reading), limitations(&reading)), ("Please wait...".into(), vec!["xfa_not_read"]));
     }
+}
+
+#[test]
+fn a_page_with_words_of_its_own_is_not_replaced() {
+    let reading = behind("Amount due: 100", "<field name='a'/>", "<a>9,000</a>", "");
+    assert_eq!((text(&reading), limitations(&reading)), ("Amount due: 100".into(), vec!["xfa_not_read"]));
+}
+
+#[test]
+fn cells_keep_their_columns_and_a_list_shows_each_choice() {
+    let row = |cells: [String; 2]| format!("<subform layout='row'>{}<field name='a'/></subform>", cells.concat());
+    let rows =
+        row([draw("presence='hidden'", "Key"), draw("", "Rope")]) + &row([draw("colSpan='2'", "Sum"), String::new()]);
+    let items =
+        "<items><text>Fire</text><text>Flood</text></items><items save='1'><text>1</text><text>2</text></items>";
+    let parts =
+        format!("<subform layout='table'>{rows}</subform><field name='b'><ui><choiceList/></ui>{items}</field>");
+    let reading = form(&parts, "<a>3</a><a>4</a><b><value>1</value><value>2</value></b>", "");
+    assert_eq!(described(&reading), ["Rope|3", "Sum||4", "Fire\nFlood"]);
 }

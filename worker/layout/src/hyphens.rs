@@ -18,6 +18,8 @@ const RAGGED_SHARE: f32 = 0.25;
 const MOST_COLUMNS: usize = 4;
 /// Compounds alone leave a hyphen at the end of less than this share of the lines.
 const COMPOUND_SHARE: f32 = 0.025;
+/// After any other word, a hyphen before a number may be a dash.
+const BEFORE_VALUES: [&str; 7] = ["of", "to", "at", "by", "from", "is", "was"];
 const SIGNS: [&str; 6] = ["-", "--", "−", "–", "+", "±"];
 
 /// How the lines of some running text end.
@@ -113,7 +115,12 @@ impl<'a> Hyphens<'a> {
                 None => {}
             }
         }
-        close > open || is_number && open == 0 && !matches!(sign, "–" | "--")
+        let is_sign = match sign {
+            "–" | "--" => false,
+            "-" => before.ends_with([':', '=']) || BEFORE_VALUES.contains(&before),
+            _ => true,
+        };
+        close > open || is_number && open == 0 && is_sign
     }
 
     /// Whether `spelling` or its plural is a word on these pages. If it `is_tail`, a line's first word proves nothing,

@@ -142,6 +142,13 @@ impl Typeset {
         concealed.map(|word| self.text.spelling(word).chars().count() + usize::from(word.is_spaced)).sum()
     }
 
+    /// Whether any of `phrases`, which have no blanks, can be seen on it.
+    pub fn mentions(&self, phrases: &[&str]) -> bool {
+        let seen = self.text.words.iter().filter(|word| !word.is_concealed());
+        let letters: String = seen.map(|word| self.text.spelling(word)).collect();
+        phrases.iter().any(|phrase| letters.contains(phrase))
+    }
+
     /// `neighbours` are those within [`NEIGHBOURS`] that can be read.
     fn lay_out(&self, neighbours: &[&Self]) -> Layout {
         let (main, others) = (&self.layers[0], &self.layers[1..]);

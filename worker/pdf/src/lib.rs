@@ -34,10 +34,13 @@ pub fn open(_: FileType, bytes: Vec<u8>, job: &Job, answer: &mut Answer) -> Resu
         .with(LimitationCode::DamageRepaired, file.is_repaired || tree.is_rebuilt);
     let is_only_cover = tree.pages.len() == 1 && !is_drawn && !job.wants_ocr(Status::Text);
     let form = if is_only_cover { xfa::Form::read(file.pdf.xref(), &catalog, job)? } else { None };
+    let mut pages = Pages::new(&file.pdf, &catalog, &tree, job);
+    // Most viewers show the page, so one with words of its own is what counts.
+    let form = form.filter(|_| pages.first_mentions(&xfa::WORDS_OF_COVERS, job));
     let unread = extras::unread(&catalog).filter(|code| *code != LimitationCode::XfaNotRead || form.is_none());
     let overview = unread.fold(overview, |overview, code| overview.with(code, !is_drawn));
     if let Some(form) = form {
         return answer.serve(overview, &mut |_: u32, sink: &mut Sink| form.write(sink));
     }
-    answer.serve(overview, &mut Pages::new(&file.pdf, &catalog, &tree, job))
+    answer.serve(overview, &mut pages)
 }

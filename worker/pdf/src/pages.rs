@@ -131,6 +131,11 @@ impl<'a> Pages<'a> {
         }
     }
 
+    pub fn first_mentions(&mut self, words: &[&str], job: &Job) -> bool {
+        self.move_window(1, 0, job);
+        self.typesets().into_iter().flatten().any(|typeset| typeset.mentions(words))
+    }
+
     fn page(&self, number: u32) -> Result<&'a Page<'a>> {
         Ok(self.tree.pages[number as usize - 1].as_ref().ok_or(Damage::MissingPart)?)
     }

@@ -17,6 +17,8 @@ const OBLONG: f32 = 1.35;
 const FRAME: f32 = 1.75;
 /// Paper, or the tint of a box to write in, is at least this light.
 const PALE: u8 = 235;
+/// A mark that spans less than this share of the side is a speck.
+const LEAST_TICK: f32 = 0.2;
 /// A tick reaches past its box by no more than this share of the side.
 const FLOURISH: f32 = 0.6;
 /// In ems, how far above its baseline a letter has its middle, and a box sign its top.
@@ -195,10 +197,11 @@ impl TickBox {
         Self { source, bounds, is_ticked, glyphs: Vec::new(), graphics: Vec::new() }
     }
 
-    /// Takes in the marks inside it. Says whether it is filled with colour or has a line through it, as a legend's key.
+    /// Takes in the marks inside it. Says whether it is filled or covered with colour or has a line through it, as a legend's key.
     fn take_drawn_tick(&mut self, graphics: &[Graphic]) -> bool {
         let (inside, reach) = (self.bounds.grown(-FRAME), self.bounds.grown(FLOURISH * self.bounds.width()));
-        let (frame, mut is_marked, mut is_swatch) = (self.graphics.len(), false, false);
+        let (frame, mut mark, mut is_swatch) = (self.graphics.len(), None::<Bounds>, false);
+        let frame_place = self.graphics.iter().copied().max();
         for (place, Graphic { kind, bounds }) in graphics.iter().enumerate() {
             if !bounds.touches(inside) || self.graphics[..frame].contains(&place) {
                 continue;
@@ -206,15 +209,19 @@ impl TickBox {
             let (is_own, fills) = (reach.encloses(*bounds), bounds.encloses(inside));
             match kind {
                 // Paper that is laid over a tick blots it out.
-                GraphicKind::Fill(color) if is_pale(*color) => is_marked &= !fills,
-                GraphicKind::Fill(_) if fills => is_swatch |= is_own,
+                GraphicKind::Fill(color) if is_pale(*color) => {
+                    mark = mark.filter(|mark| !fills && !bounds.grown(FRAME / 2.0).encloses(*mark))
+                }
+                GraphicKind::Fill(_) if fills => is_swatch |= is_own || frame_place.is_some_and(|own| own < place),
                 GraphicKind::Rule => is_swatch |= !is_own,
-                _ => is_marked |= is_own,
+                _ if is_own => mark = Some(mark.map_or(*bounds, |mark| mark.union(*bounds))),
+                _ => {}
             }
             if is_own {
                 self.graphics.push(place);
             }
         }
+        let is_marked = mark.is_some_and(|mark| mark.width().max(mark.height()) >= LEAST_TICK * self.bounds.width());
         // What lies under a widget may be its own printed ring.
         self.is_ticked |= is_marked && !matches!(self.source, Source::Widget(_));
         is_swatch

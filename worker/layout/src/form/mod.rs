@@ -201,8 +201,18 @@ impl<'a> Form<'a> {
 
 /// `lines`, divided wherever a field lies between two words, and without the stray dots of widely spaced leaders.
 fn part_at_fields(text: &Text, lines: &[Line], fields: &[Bounds], em: f32) -> Vec<Line> {
+    /// Fewer in a row may be a decimal point.
+    const DOTS_OF_LEADER: usize = 3;
     let mut parts = Vec::with_capacity(lines.len());
-    for line in lines.iter().filter(|line| text.words_of(line).iter().any(|word| !is_dot(text, word))) {
+    let mut dots = FxHashMap::<i32, usize>::default();
+    for line in lines {
+        *dots.entry(line.baseline as i32).or_default() +=
+            text.words_of(line).iter().filter(|it| is_dot(text, it)).count();
+    }
+    let is_leader = |line: &Line| {
+        dots[&(line.baseline as i32)] >= DOTS_OF_LEADER && text.words_of(line).iter().all(|word| is_dot(text, word))
+    };
+    for line in lines.iter().filter(|line| !is_leader(line)) {
         let start = fields.partition_point(|field| field.top < line.baseline - TALLEST_LINE * em);
         let level = fields[start..].iter().take(MOST_TRIED).take_while(|field| field.top < line.bounds.center_y());
         let level: Vec<&Bounds> = level.filter(|field| field.bottom > line.bounds.center_y()).collect();

@@ -7,8 +7,8 @@ use hayro_syntax::xref::XRef;
 use crate::file::objects::{copy, decode_text, resolve};
 use crate::file::trees;
 
-/// In bytes. No page's number has a longer prefix.
-const LONGEST_PREFIX: usize = 128;
+/// In characters. Nothing says that the page shows its label, so that has no room for a sentence.
+const LONGEST_PREFIX: usize = 16;
 
 pub struct PageLabels<'a> {
     xref: &'a XRef,
@@ -39,7 +39,9 @@ impl<'a> PageLabels<'a> {
             _ => Numerals::None,
         };
         let prefix = style.get::<hayro_syntax::object::String>("P");
-        let prefix = prefix.map(|prefix| decode_text(&prefix[..prefix.len().min(LONGEST_PREFIX)])).unwrap_or_default();
-        Some(prefix + &numerals.write(style.get::<u32>("St").unwrap_or(1).saturating_add(page - 1 - first)))
+        let prefix =
+            prefix.map(|prefix| decode_text(&prefix[..prefix.len().min(8 * LONGEST_PREFIX)])).unwrap_or_default();
+        let number = numerals.write(style.get::<u32>("St").unwrap_or(1).saturating_add(page - 1 - first));
+        (prefix.chars().count() <= LONGEST_PREFIX).then(|| prefix + &number)
     }
 }

@@ -6,6 +6,7 @@ use docmoat_model::xml::{Node, Piece};
 /// In points. No form's page reaches further, and nothing shows in less room than the second.
 const FARTHEST: f32 = 2000.0;
 const LEAST_ROOM: f32 = 2.0;
+const USUAL_POINTS: f32 = 10.0;
 /// Rich text nests no deeper, and what does is withheld.
 const DEEPEST: usize = 32;
 
@@ -22,6 +23,7 @@ fn points(length: &str, usual: f32) -> Option<f32> {
         "mm" => 72.0 / 25.4,
         "pt" | "px" => 1.0,
         "mp" => 0.001,
+        "em" => USUAL_POINTS,
         _ => return None,
     };
     Some(number.trim().parse::<f32>().ok()? * unit)
@@ -33,6 +35,11 @@ pub fn length(part: Node, name: &str) -> Option<f32> {
 
 pub fn is_absent(part: Node) -> bool {
     matches!(part.keyword("presence"), Some("hidden" | "invisible" | "inactive"))
+}
+
+/// A caption that reserves nothing takes the room that it needs.
+pub fn lacks_room(caption: Node) -> bool {
+    length(caption, "reserve").is_some_and(|room| room > 0.0 && room < LEAST_ROOM)
 }
 
 fn colour(channels: &str) -> Option<Paint> {
@@ -85,8 +92,7 @@ fn add_words(holder: Node, style: &TextStyle, surface: Surface, depth: usize, wo
             Piece::Element(inner) if depth == DEEPEST => words.push((inner.text().into(), true)),
             Piece::Element(inner) => {
                 add_words(inner, &inline_style(inner).over(style), surface, depth + 1, words);
-                // A list's values are elements too.
-                if matches!(inner.local_name(), "p" | "br" | "li" | "value") {
+                if matches!(inner.local_name(), "p" | "br" | "li") {
                     words.push(("\n".into(), false));
                 }
             }
@@ -100,10 +106,15 @@ fn inline_style(element: Node) -> TextStyle {
     {
         match (property.trim(), value.trim()) {
             ("display", "none") | ("visibility", "hidden") => style.hidden = Some(true),
-            ("font-size", size) => style.size = points(size, 1.0).map(Size::Points),
+            ("font-size" | "font", font) => {
+                style.size = font.split([' ', '/']).find_map(|it| points(it, 1.0)).map(Size::Points)
+            }
             ("color", ink) => {
                 let by_channel = || colour(ink.strip_prefix("rgb(")?.strip_suffix(')')?);
-                style.ink = Rgb::from_hex(ink).map(Paint::Colour).or_else(by_channel);
+                let short =
+                    || Rgb::from_hex(&ink.strip_prefix('#')?.chars().flat_map(|it| [it; 2]).collect::<String>());
+                let named = (ink == "white").then_some(Paint::WHITE);
+                style.ink = Rgb::from_hex(ink).or_else(short).map(Paint::Colour).or_else(by_channel).or(named);
             }
             _ => {}
         }

@@ -18,6 +18,8 @@ const WORK_PER_INSTANCE: u64 = 64;
 const SKIMMED: u64 = 8;
 /// In points. Parts whose tops are this close are one row.
 const LEVEL: f32 = 6.0;
+/// No form has more columns for a cell to span.
+const WIDEST_SPAN: usize = 32;
 const PARTS: [&str; 8] = ["subform", "subformSet", "area", "exclGroup", "field", "draw", "pageSet", "pageArea"];
 
 pub enum Item {
@@ -96,15 +98,23 @@ impl<'t> Merger<'t> {
         states.values_mut().for_each(|states| states.reverse());
         // Data is bound in the template's order, and read in the page's.
         let mut placed: Vec<([f32; 2], Vec<Item>)> = Vec::new();
+        let mut roomless = Vec::new();
         for part in own.part.children().filter(|part| PARTS.contains(&part.local_name())) {
-            let mut found = Vec::new();
+            let (mut found, mut stated) = (Vec::new(), part);
             let mut states = states.get_mut(&(part.local_name(), part.keyword("name")));
             for data in self.instances(part) {
                 let state = states.as_mut().and_then(|states| states.pop());
+                stated = state.filter(|state| state.keyword("presence").is_some()).unwrap_or(part);
                 let surface = looks::surface(part, state, own.surface);
                 self.add(Instance { part, state, surface, depth: own.depth + 1, table, ..own }, data, &mut found)?;
             }
+            if layout == "row" && matches!(stated.keyword("presence"), Some("hidden" | "inactive")) {
+                roomless.extend(found);
+                continue;
+            }
             placed.push((["x", "y"].map(|axis| looks::length(part, axis).unwrap_or(0.0)), found));
+            let span = part.number("colSpan").filter(|_| layout == "row").unwrap_or(1usize).clamp(1, WIDEST_SPAN);
+            placed.extend((1..span).map(|_| Default::default()));
         }
         if layout == "position" && own.part.local_name() != "subformSet" {
             placed.sort_by(|a, b| a.0[1].total_cmp(&b.0[1]));
@@ -114,7 +124,10 @@ impl<'t> Merger<'t> {
         }
         let parts = placed.into_iter().map(|(_, found)| found);
         if layout == "row" {
-            items.push(Item::Row { table, cells: parts.collect() });
+            let mut cells: Vec<_> = parts.collect();
+            cells.resize_with(cells.len().max(1), Vec::new);
+            cells[0].splice(..0, roomless);
+            items.push(Item::Row { table, cells });
         } else {
             let start = items.len();
             parts.flatten().for_each(|item| push(item, items, start));
@@ -129,10 +142,17 @@ impl<'t> Merger<'t> {
         let most = usize::try_from(limit("max").unwrap_or(least.max(1))).unwrap_or(usize::MAX);
         let takes_data = matches!(part.local_name(), "subform" | "exclGroup" | "field");
         let bound = if takes_data { self.data.bind(part, &self.scopes, most) } else { Vec::new() };
-        if bound.is_empty() && (least > 0 || !takes_data) { vec![None] } else { bound.into_iter().map(Some).collect() }
+        if bound.is_empty() && most > 0 && (least > 0 || !takes_data) {
+            vec![None]
+        } else {
+            bound.into_iter().map(Some).collect()
+        }
     }
 
     fn add(&mut self, own: Instance<'t>, data: Option<Node<'t>>, items: &mut Vec<Item>) -> Result {
+        if own.part.local_name() == "exclGroup" {
+            self.charge(data.map_or(0, Node::size))?;
+        }
         match own.part.local_name() {
             "draw" => {
                 self.charge(WORK_PER_INSTANCE + own.size())?;
@@ -140,7 +160,9 @@ impl<'t> Merger<'t> {
                 items.extend(content(own).map(|text| Item::Text(looks::words(text, &style, own.surface))));
             }
             "field" => {
-                self.charge(WORK_PER_INSTANCE + own.size() + data.or(own.chosen).map_or(0, Node::size))?;
+                // Each chosen value is looked up among the field's items.
+                let values = data.map_or(0, |data| data.children().count() as u64).max(1);
+                self.charge(WORK_PER_INSTANCE + values * own.size() + data.or(own.chosen).map_or(0, Node::size))?;
                 items.extend(self.field(own, data));
             }
             "exclGroup" if data.is_some_and(|data| data.children().next().is_none()) => {
@@ -162,11 +184,16 @@ impl<'t> Merger<'t> {
             part.child("ui").and_then(|ui| ui.children().find(|it| !matches!(it.local_name(), "picture" | "extras")));
         let caption = part.child("caption").and_then(|caption| {
             let style = looks::style(caption.child("font").or(part.child("font")));
-            Some(looks::words(text_of(caption)?, &style, surface.hidden_if(looks::is_absent(caption))))
+            Some(looks::words(
+                text_of(caption)?,
+                &style,
+                surface.hidden_if(looks::is_absent(caption) || looks::lacks_room(caption)),
+            ))
         });
         let mut caption = caption.unwrap_or_default();
         let (data, style) = (own.chosen.or(data), looks::style(part.child("font")));
-        let value = data.or_else(|| content(own));
+        let is_value = |data: &Node| data.children().all(|inner| matches!(inner.local_name(), "body" | "value"));
+        let value = data.filter(is_value).or_else(|| content(own));
         let stored = value.map(Node::text).unwrap_or_default();
         let value = match widget.map_or("", Node::local_name) {
             "button" | "imageEdit" | "barcode" => return None,
@@ -178,7 +205,6 @@ impl<'t> Merger<'t> {
                 caption.insert(0, (if is_ticked { "☒ " } else { "☐ " }.into(), surface.is_hidden));
                 return Some(Item::Choice(caption));
             }
-            "choiceList" => shown_choice(part, stored.trim()).or(value),
             _ => value,
         };
         let Some(value) = value.filter(|value| !value.text().trim().is_empty()) else {
@@ -187,7 +213,16 @@ impl<'t> Merger<'t> {
         self.is_filled |= data.is_some();
         let tip = part.at(&["assist", "toolTip"]).map(Node::text).filter(|tip| !tip.trim().is_empty());
         let name = tip.or_else(|| part.attribute("name")).unwrap_or_default().into();
-        Some(Item::Field { name, caption, value: looks::words(value, &style, looks::behind_value(widget, surface)) })
+        let is_list = widget.is_some_and(|widget| widget.local_name() == "choiceList");
+        let mut chosen: Vec<Node> = value.children_named("value").collect();
+        if chosen.is_empty() {
+            chosen.push(value);
+        }
+        let shown =
+            chosen.into_iter().map(|own| shown_choice(part, own.text().trim()).filter(|_| is_list).unwrap_or(own));
+        let lines: Vec<Words> =
+            shown.map(|own| looks::words(own, &style, looks::behind_value(widget, surface))).collect();
+        Some(Item::Field { name, caption, value: lines.join(&("\n".into(), false)) })
     }
 }
 

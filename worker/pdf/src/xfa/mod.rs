@@ -16,6 +16,9 @@ use self::merge::Item;
 use crate::file::objects::{items, resolve};
 use crate::file::stream;
 
+/// A page that only asks for another viewer has one of these, in any language.
+pub const WORDS_OF_COVERS: [&str; 3] = ["Pleasewait", "AdobeReader", "Acrobat"];
+
 pub struct Form(Vec<Item>);
 
 impl Form {
