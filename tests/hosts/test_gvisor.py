@@ -21,7 +21,9 @@ def test_it_is_refused_with_a_hint_that_can_be_followed(gvisor, docmoat, root):
 
 
 def test_check_passes(gvisor, docmoat, models):
-    report = json.loads(run([*gvisor, docmoat, "check", FLAG, "--format", "json", "--ocr-models", models]).stdout)
+    # In a debug build, OCR alone takes nearly the default time.
+    ocr = ["--ocr-models", models, "--timeout", "240"]
+    report = json.loads(run([*gvisor, docmoat, "check", FLAG, "--format", "json", *ocr]).stdout)
     assert report["ok"], report["error"]
 
 

@@ -27,7 +27,8 @@ class Page(unittest.TestCase):
         documents = [sample for sample in SAMPLES if sample.suffix in (".pdf", ".docx", ".pptx", ".txt")]
         self.assertEqual(len(documents), 4)
         for sample in documents:
-            self.assertEqual(list(client.read(sample.read_bytes())), [block["text"] for block in blocks(sample)])
+            texts = [block["text"] for block in blocks(sample) if block["text"]]
+            self.assertEqual(list(client.read(sample.read_bytes())), texts)
 
     def test_the_supervisor_reads_the_python_worker(self):
         read = [(block["anchor"], block["text"]) for block in blocks("-", "--worker", HERE / "worker.py")]
