@@ -7,6 +7,8 @@ use serde::de::DeserializeOwned;
 use crate::{Violation, caps};
 
 pub const HEADER_BYTES: usize = 4;
+/// The variants `Failure` and `End`.
+const LAST_FRAMES: [u8; 2] = [0, 8];
 
 /// Bincode charges each integer its size in memory, at most eight times its size on the wire.
 /// The limit stops a string from claiming a length that no frame could hold.
@@ -42,6 +44,13 @@ pub fn next<T: DeserializeOwned>(bytes: &[u8]) -> Result<Option<(T, usize)>, Vio
     let Some((header, rest)) = bytes.split_first_chunk() else { return Ok(None) };
     let Some(payload) = rest.get(..payload_length(*header)?) else { return Ok(None) };
     Ok(Some((decode(payload)?, HEADER_BYTES + payload.len())))
+}
+
+/// The size of the frame at the start of `bytes` and whether it is `End` or `Failure`, without decoding it.
+pub fn skim(bytes: &[u8]) -> Result<Option<(usize, bool)>, Violation> {
+    let Some((header, rest)) = bytes.split_first_chunk() else { return Ok(None) };
+    let payload = rest.get(..payload_length(*header)?);
+    Ok(payload.map(|payload| (HEADER_BYTES + payload.len(), LAST_FRAMES.contains(&payload[0]))))
 }
 
 /// The version with which a setup's payload starts, whatever follows it.

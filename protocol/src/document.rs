@@ -5,7 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use crate::named::named_enum;
-use crate::{FileType, Location};
+use crate::{FileType, Location, capped, caps};
 
 named_enum! {
     /// A format that docmoat reads.
@@ -39,6 +39,16 @@ named_enum! {
         Heic = "heic",
         Mht = "mht",
         Md = "md",
+        Zip = "zip",
+        Tar = "tar",
+        Gzip = "gzip",
+        Bzip2 = "bzip2",
+        Xz = "xz",
+        SevenZip = "7z",
+        Mbox = "mbox",
+        Pst = "pst",
+        Tnef = "tnef",
+        P7m = "p7m",
     }
 }
 
@@ -52,6 +62,21 @@ impl Format {
             Self::Jpeg | Self::Png | Self::Gif | Self::Webp | Self::Bmp | Self::Tiff | Self::Heic => SectionKind::Image,
             _ => SectionKind::Body,
         }
+    }
+
+    pub const fn is_mail(self) -> bool {
+        matches!(self, Self::Eml | Self::Msg | Self::Tnef)
+    }
+
+    /// Whether it is one compressed file, or a compressed tar file.
+    pub const fn is_compression(self) -> bool {
+        matches!(self, Self::Gzip | Self::Bzip2 | Self::Xz)
+    }
+
+    /// Whether it has no sections of its own, only attachments.
+    pub const fn is_container(self) -> bool {
+        self.is_compression()
+            || matches!(self, Self::Zip | Self::Tar | Self::SevenZip | Self::Mbox | Self::Pst | Self::P7m)
     }
 
     /// Whether its sections can be drawn, and so read by OCR.
@@ -75,6 +100,18 @@ pub struct Document {
     /// The make and model that took a photo.
     pub camera: Option<String>,
     pub location: Option<Location>,
+    pub recipients: Recipients,
+}
+
+/// Those whom a mail is addressed to.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Recipients {
+    #[serde(deserialize_with = "capped::list::<_, _, { caps::RECIPIENTS }>")]
+    pub to: Vec<String>,
+    #[serde(deserialize_with = "capped::list::<_, _, { caps::RECIPIENTS }>")]
+    pub cc: Vec<String>,
+    #[serde(deserialize_with = "capped::list::<_, _, { caps::RECIPIENTS }>")]
+    pub bcc: Vec<String>,
 }
 
 impl Document {
@@ -90,6 +127,7 @@ impl Document {
             modified: None,
             camera: None,
             location: None,
+            recipients: Recipients::default(),
         }
     }
 }

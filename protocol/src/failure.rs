@@ -71,8 +71,7 @@ named_enum! {
     /// A kind of file that is recognised and not read.
     Foreign {
         Binary = "binary data of no known format",
-        Zip = "a ZIP archive",
-        Archive = "a compressed file or archive",
+        Archive = "an archive of a rarer kind",
         Executable = "an executable program",
         Media = "sound or video",
         Picture = "a picture in a rare format or encoding",
@@ -87,7 +86,6 @@ named_enum! {
         Publisher = "a Publisher document",
         OneNote = "a OneNote notebook",
         WordPerfect = "a WordPerfect document",
-        Mailbox = "a mailbox of many messages",
         OldWord = "a document from Word 95 or earlier",
         OldExcel = "a workbook from Excel 4 or earlier",
         OldPowerPoint = "a presentation from PowerPoint 95 or earlier",
@@ -97,8 +95,6 @@ named_enum! {
         OfficeOwnerFile = "the lock file that Office keeps beside an open document",
         AppleDouble = "the metadata file that macOS keeps beside a document",
         Frameset = "a web page that only frames other files",
-        Tnef = "Outlook's winmail.dat wrapper",
-        OfficeXml = "an Office document saved as a single XML file",
     }
 }
 
@@ -116,6 +112,7 @@ named_enum! {
         PageTree = "its page tree is cyclic or has no pages",
         Compression = "its compressed data is damaged",
         Quoting = "a quoted value is never closed",
+        Overlap = "entries of its archive overlap",
     }
 }
 
@@ -138,5 +135,6 @@ named_enum! {
         Expansion = "max-expansion",
         Depth = "max-depth",
         Pixels = "max-pixels",
+        Input = "max-input",
     }
 }

@@ -2,7 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Block, Document, Failure, Figure, FileType, Limitation, NameHint, OutlineEntry, Picture, Section, Status};
+use crate::{
+    Attachment, Block, Document, Failure, Figure, FileType, Limitation, OutlineEntry, Picture, Section, Status,
+};
 
 /// The worker is locked down and waits for a request.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -36,9 +38,12 @@ pub enum Frame<B = Block> {
     /// The next part of an attachment, a stored picture, or a picture's pixels.
     Bytes(#[serde(with = "serde_bytes")] Vec<u8>),
     Picture(Picture),
-    /// Comes before an attachment's bytes, with what its name suggests.
-    Attachment(NameHint),
+    Attachment(Attachment),
     /// What the file is, where no `Document` follows to say so.
     Identified(FileType),
     Figure(Figure),
+    /// With the reason, if the attachment could not be taken out whole.
+    AttachmentEnd(Option<Failure>),
+    /// The bytes that the document itself expanded to.
+    Expanded(u64),
 }

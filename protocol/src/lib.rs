@@ -1,6 +1,7 @@
 //! What docmoat's supervisor and worker agree on: the document model, the frames that carry it,
 //! their encoding and the order in which they may come. `docs/protocol.md` gives the bytes.
 
+mod attachment;
 mod block;
 mod capped;
 pub mod codec;
@@ -17,8 +18,9 @@ mod picture;
 mod request;
 mod text;
 
+pub use attachment::{Attachment, Contents, Handover, Place, Standing};
 pub use block::{Anchor, Block, BlockKind, Cell, Equation, Link, Mark, Origin, Rect, Style, TableRow, Value};
-pub use document::{Document, Format, OutlineEntry, Section, SectionKind, Status, Timestamp};
+pub use document::{Document, Format, OutlineEntry, Recipients, Section, SectionKind, Status, Timestamp};
 pub use failure::{Damage, Failure, Foreign, Layer, Limit, Lock, exit};
 pub use file_type::FileType;
 pub use frame::{Frame, ProbeOutcome, Ready};
@@ -44,6 +46,8 @@ pub mod caps {
     pub const DETAIL_BYTES: usize = 32 << 10;
     /// A title, an author, a section's name or an outline entry.
     pub const NAME_BYTES: usize = 1_024;
+    /// In each of a mail's three fields.
+    pub const RECIPIENTS: usize = 256;
     pub const OUTLINE_ENTRIES: u32 = 5_000;
     pub const TABLE_COLUMNS: u32 = 16_384;
     pub const LEVEL: u8 = 9;

@@ -10,11 +10,11 @@ named_enum! {
     LimitationCode {
         /// `detail` is how many, or 0 if they were not counted.
         PicturesNotRead = "pictures_not_read",
-        /// Embedded documents, programs, controls, sound and video.
+        /// Controls, sound, video and linked objects.
         ObjectsNotRead = "embedded_objects_not_read",
         MacrosNotRead = "macros_not_read",
         ScriptsNotRead = "scripts_not_read",
-        /// `detail` is how many of them a request can name.
+        /// A worker sends it wherever there are some, and the supervisor drops it if it reads them.
         AttachmentsNotRead = "attachments_not_read",
         XfaNotRead = "xfa_not_read",
         ChartsNotRead = "charts_not_read",
@@ -26,7 +26,7 @@ named_enum! {
         ScanNotRead = "scan_not_read",
         DrawingNotRead = "drawing_not_read",
         UndecodableGlyphs = "undecodable_glyphs",
-        /// `detail` is how many characters.
+        /// `detail` is how many characters, or 0 for an attachment.
         ConcealedTextWithheld = "concealed_text_withheld",
         TextLayerUnverified = "text_layer_unverified",
         /// The file's structure was damaged and has been rebuilt, perhaps not wholly.
@@ -67,6 +67,10 @@ named_enum! {
         NoText = "no_text",
         /// The supervisor adds this one, when it cuts the text for a client that cannot read on.
         WriteLimitReached = "write_limit_reached",
+        /// The supervisor adds this one, with the error.
+        AttachmentFailed = "attachment_failed",
+        /// Running heads, menus and the like were left out, as the request asked.
+        MainContentOnly = "main_content_only",
     }
 }
 
@@ -88,6 +92,7 @@ impl LimitationCode {
                 | Self::StylesNotApplied
                 | Self::ScaledDown
                 | Self::NoText
+                | Self::MainContentOnly
         )
     }
 }

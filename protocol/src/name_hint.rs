@@ -17,7 +17,7 @@ pub enum NameHint {
     SourceCode,
 }
 
-/// Each hint's usual ending comes first. A name with no dot, such as `Makefile`, is its own ending.
+/// A name with no dot, such as `Makefile`, is its own ending.
 const ENDINGS: [(NameHint, &str); 7] = [
     (NameHint::Csv, "csv"),
     (NameHint::Tsv, "tsv tab"),
@@ -38,14 +38,8 @@ const ENDINGS: [(NameHint, &str); 7] = [
 impl NameHint {
     /// What a file's name suggests.
     pub fn of(name: &str) -> Self {
-        let ending = name.rsplit('.').next().unwrap_or_default();
+        let ending = name.rsplit(['.', '/']).next().unwrap_or_default();
         let is_listed = |endings: &str| endings.split(' ').any(|known| known.eq_ignore_ascii_case(ending));
         ENDINGS.iter().find(|(_, endings)| is_listed(endings)).map_or(Self::None, |(hint, _)| *hint)
-    }
-
-    /// A name that gives this hint.
-    pub fn name(self) -> Option<String> {
-        let (_, endings) = ENDINGS.iter().find(|(hint, _)| *hint == self)?;
-        Some(format!("attachment.{}", endings.split(' ').next()?))
     }
 }

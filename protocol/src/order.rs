@@ -1,21 +1,23 @@
 //! The rules for what a worker may send once it has a request:
 //!
 //! ```text
-//! read:       Document (Limitation | Section (Block | Limitation)* SectionEnd)* End
-//! info:       the same, without Block, and with Outline before the first Section
-//! attachment: Attachment Bytes* End
-//! render:     as read, with exactly one Picture Bytes+ in place of the Blocks
-//! identify:   Identified End
-//! figure:     Figure Bytes* End
+//! read:        Document (Limitation | Section (Block | Limitation)* SectionEnd)* handover End
+//! info:        the same, without Block, and with Outline before the first Section
+//! attachments: Document handover End
+//! render:      as read, with exactly one Picture Bytes+ in place of the Blocks
+//! identify:    Identified End
+//! figure:      Figure Bytes* End
+//! handover:    Expanded? (Limitation | Attachment Bytes* AttachmentEnd)*, if the request has one
 //! ```
 //!
 //! `Failure` may take the place of any frame and ends the stream. In place of the first, it may follow `Identified`.
+//! `Expanded` may come right before it.
 
 use std::fmt;
 
 use crate::{
-    Anchor, Block, BlockKind, Document, Failure, Figure, Frame, LimitationCode, OutlineEntry, Request, Section,
-    SectionKind, SectionRange, Status, Task, caps, is_clean_line,
+    Anchor, Attachment, Block, BlockKind, Contents, Document, Failure, Figure, Frame, Handover, LimitationCode,
+    OutlineEntry, Request, Section, SectionKind, SectionRange, Standing, Status, Task, caps, is_clean_line,
 };
 
 /// A broken rule, in fixed words that hold nothing the worker sent.
@@ -44,7 +46,10 @@ pub(crate) fn is_name(text: &str) -> bool {
 enum State {
     Start,
     Identified,
-    Attached,
+    /// Within a figure's picture file.
+    Stored,
+    /// Within an attachment, which may have bytes or not.
+    Attached(bool),
     /// A figure that is part of a page.
     Located,
     Between,
@@ -59,6 +64,7 @@ enum State {
 pub struct Order {
     task: Task,
     wanted: SectionRange,
+    handover: Option<Handover>,
     max_sections: u32,
     include_concealed: bool,
     include_location: bool,
@@ -68,6 +74,10 @@ pub struct Order {
     next_section: u64,
     outline_entries: u32,
     has_picture: bool,
+    has_document: bool,
+    is_in_section: bool,
+    has_expanded: bool,
+    has_attachment: bool,
     last_block: Option<(BlockKind, Anchor)>,
     document_limitations: u64,
     section_limitations: u64,
@@ -80,6 +90,7 @@ impl Order {
         Self {
             task: request.task,
             wanted: request.sections,
+            handover: request.handover,
             max_sections: request.limits.sections,
             include_concealed: request.options.include_concealed,
             include_location: request.options.include_location,
@@ -88,6 +99,10 @@ impl Order {
             next_section: request.sections.first.into(),
             outline_entries: 0,
             has_picture: false,
+            has_document: false,
+            is_in_section: false,
+            has_expanded: false,
+            has_attachment: false,
             last_block: None,
             document_limitations: 0,
             section_limitations: 0,
@@ -100,29 +115,35 @@ impl Order {
     }
 
     pub fn check(&mut self, frame: &Frame) -> Result<(), Violation> {
-        let is_attachment = matches!(self.task, Task::Attachment(_));
-        let has_sections = matches!(self.task, Task::Read | Task::Info | Task::Render(_));
+        let takes_document = !matches!(self.task, Task::Identify | Task::Figure(_));
         self.state = match (self.state, frame) {
             (State::Inside(kind), Frame::Block(block)) if self.task == Task::Read => {
                 self.check_block(kind, block)?;
                 self.state
             }
             (State::Ended, _) => return Err(Violation("a frame came after the last one")),
-            (_, Frame::Failure(Failure::Version(_) | Failure::SandboxUnavailable { .. })) => {
+            (_, Frame::Failure(failure) | Frame::AttachmentEnd(Some(failure)))
+                if matches!(failure, Failure::Version(_) | Failure::SandboxUnavailable { .. }) =>
+            {
                 return Err(Violation("a start-up failure came after the worker was ready"));
             }
             (_, Frame::Failure(_)) => State::Ended,
             (State::Start, Frame::Identified(_)) => State::Identified,
             (State::Identified, Frame::End) if self.task == Task::Identify => State::Ended,
-            (State::Start, Frame::Attachment(_)) if is_attachment => State::Attached,
-            (State::Attached, Frame::Bytes(bytes)) if !bytes.is_empty() => State::Attached,
-            (State::Attached | State::Located, Frame::End) => State::Ended,
+            (_, Frame::Expanded(_)) if self.handover.is_some() && !self.has_expanded && !self.has_attachment => {
+                self.has_expanded = true;
+                self.state
+            }
+            (State::Between, Frame::Attachment(attachment)) => State::Attached(self.check_attachment(attachment)?),
+            (State::Attached(true) | State::Stored, Frame::Bytes(bytes)) if !bytes.is_empty() => self.state,
+            (State::Attached(_), Frame::AttachmentEnd(_)) => State::Between,
+            (State::Stored | State::Located, Frame::End) => State::Ended,
             (State::Start, Frame::Figure(figure)) if matches!(self.task, Task::Figure(_)) => {
                 let (Figure::Area { section, bbox: part } | Figure::File { section, crop: part }) = *figure;
                 Violation::unless(section > 0 && part.is_valid(), "a figure's place is not valid")?;
-                if matches!(figure, Figure::File { .. }) { State::Attached } else { State::Located }
+                if matches!(figure, Figure::File { .. }) { State::Stored } else { State::Located }
             }
-            (State::Start, Frame::Document(document)) if has_sections => {
+            (State::Start, Frame::Document(document)) if takes_document => {
                 self.check_document(document)?;
                 State::Between
             }
@@ -151,10 +172,12 @@ impl Order {
             }
             (State::Inside(_), Frame::SectionEnd(status)) => {
                 Violation::unless(*status != Status::Blank || self.last_block.is_none(), "a blank section has blocks")?;
+                self.is_in_section = false;
                 State::Between
             }
             (State::Between, Frame::End) => {
-                Violation::unless(self.next_section > self.last_section(), "the end came before the last section")?;
+                Violation::unless(self.has_all_sections(), "the end came before the last section")?;
+                Violation::unless(self.has_attachment || !self.wants_one(), "no attachment came")?;
                 Violation::unless(self.has_picture || !matches!(self.task, Task::Render(_)), "no picture came")?;
                 State::Ended
             }
@@ -164,16 +187,36 @@ impl Order {
     }
 
     fn last_section(&self) -> u64 {
-        self.wanted.last.min(self.section_count).into()
+        if self.task == Task::Attachments { 0 } else { self.wanted.last.min(self.section_count).into() }
+    }
+
+    /// Whether the document has come, and the last of the sections that were asked for has ended.
+    pub fn has_all_sections(&self) -> bool {
+        self.has_document && !self.is_in_section && self.next_section > self.last_section()
+    }
+
+    fn wants_one(&self) -> bool {
+        self.handover.is_some_and(|handover| handover.contents == Contents::One)
+    }
+
+    /// Says whether bytes may follow.
+    fn check_attachment(&mut self, attachment: &Attachment) -> Result<bool, Violation> {
+        let is_surplus = std::mem::replace(&mut self.has_attachment, true) && self.wants_one();
+        let is_withheld = attachment.standing == Standing::Concealed && !self.include_concealed;
+        let handover = self.handover.filter(|_| self.has_all_sections() && !is_surplus && !is_withheld);
+        let handover = handover.ok_or(Violation("an attachment came early or unasked"))?;
+        Violation::unless(attachment.is_valid(self.section_count), "an attachment's name or place is not valid")?;
+        Ok(handover.takes_bytes(attachment.standing))
     }
 
     fn check_document(&mut self, document: &Document) -> Result<(), Violation> {
-        self.section_count = document.section_count;
+        (self.section_count, self.has_document) = (document.section_count, true);
         let holds_first = self.wanted.first <= self.section_count.max(1);
         Violation::unless(holds_first && self.section_count <= self.max_sections, "the section count is out of range")?;
         Violation::unless(document.file_type.format() == Ok(document.format), "the file type is of another format")?;
-        let names =
-            [&document.title, &document.author, &document.camera].into_iter().flatten().all(|name| is_name(name));
+        let people = [&document.recipients.to, &document.recipients.cc, &document.recipients.bcc].into_iter().flatten();
+        let names = [&document.title, &document.author, &document.camera].into_iter().flatten().chain(people);
+        let names = names.into_iter().all(|name| is_name(name));
         let times = [document.created, document.modified].iter().flatten().all(|time| time.is_valid());
         Violation::unless(self.include_location || document.location.is_none(), "a location came unasked")?;
         let place = document.location.is_none_or(|location| location.is_valid());
@@ -194,6 +237,7 @@ impl Order {
         let is_next = u64::from(section.number) == self.next_section && self.next_section <= self.last_section();
         Violation::unless(is_next, "a section came out of order")?;
         self.next_section += 1;
+        self.is_in_section = true;
         self.last_block = None;
         self.section_limitations = 0;
         let has_size = section.size.iter().flatten().all(|length| length.is_finite() && *length >= 0.0);

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::named::named_enum;
-use crate::{Framing, NameHint};
+use crate::{Framing, Handover, NameHint};
 
 /// How the worker is to lock itself down. Nothing in it depends on the document.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -53,8 +53,8 @@ pub enum Task {
     Read,
     /// As `Read`, with the outline and without blocks.
     Info,
-    /// The bytes of a mail's attachment, counted from 1.
-    Attachment(u32),
+    /// The handover alone, with no sections.
+    Attachments,
     /// A picture of the one section that is asked for.
     Render(Framing),
     /// Only what the file is. The bytes may be the two ends of a longer file.
@@ -95,6 +95,7 @@ pub struct ParseOptions {
     pub name_hint: NameHint,
     pub include_location: bool,
     pub ocr: Ocr,
+    pub main_only: bool,
 }
 
 /// The limits that only a parser can apply.
@@ -105,6 +106,7 @@ pub struct ParseLimits {
     pub expansion_bytes: u64,
     pub depth: u32,
     pub pixels: u64,
+    pub attachment_bytes: u64,
 }
 
 /// Has no `Debug`, because it holds the password.
@@ -114,6 +116,8 @@ pub struct Request {
     pub sections: SectionRange,
     /// How many figures the sections before these have, if a cursor says so. Otherwise the worker counts them.
     pub figures_before: Option<u32>,
+    /// Only with sections that reach the end.
+    pub handover: Option<Handover>,
     pub options: ParseOptions,
     pub limits: ParseLimits,
     pub password: Option<String>,

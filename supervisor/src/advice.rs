@@ -33,6 +33,8 @@ pub enum Remedy {
     IncludeConcealedWithoutOcr,
     ShowRevisions,
     ReadAttachment,
+    /// Follows a step that names a page or figure, whose numbers start again in each attachment.
+    NameAttachment,
     Ocr,
     ForceOcr,
     Render,
@@ -74,6 +76,7 @@ impl Audience {
             }
             (Remedy::ShowRevisions, _) => format!("{} marks them.", option("revisions", "show")?),
             (Remedy::ReadAttachment, _) => format!("{} reads one.", option("attachment", "N")?),
+            (Remedy::NameAttachment, _) => format!("Add {} for one in this attachment.", option("attachment", "N")?),
             (Remedy::Ocr, _) => self
                 .ocr("auto")
                 .unwrap_or_else(|| "The server reads scans if it is started with --ocr auto and --ocr-models.".into()),

@@ -16,6 +16,16 @@ pub const LARGEST_MODEL_BYTES: u64 = 256 << 20;
 pub const LONGEST_HEADER_BYTES: usize = 4 << 10;
 /// A note counts its sections beyond this, so that it stays a line.
 pub const MOST_LISTED_RANGES: usize = 20;
+/// Each level is a worker that is still alive, and a number in every cursor.
+pub const DEEPEST_NESTING: u32 = 32;
+/// Attachments of one holder that are taken out before their turn, so that idle cores can start on them.
+pub const MOST_WAITING_ATTACHMENTS: usize = 16;
+/// No more are taken out once they come to this much.
+pub const MOST_WAITING_BYTES: usize = 16 << 20;
+/// What a worker that is ahead of its turn may send. Then it waits.
+pub const MOST_BYTES_AHEAD: usize = 4 << 20;
+/// A notice for a client that takes only text counts the notes beyond these.
+pub const MOST_NOTICE_SENTENCES: usize = 20;
 
 /// With their snippets, these suit one reply to a model.
 pub const DEFAULT_MATCHES: usize = 20;

@@ -19,6 +19,9 @@ pub struct Image {
     pub label: String,
     /// That section's number.
     pub section: u32,
+    /// The number of the attachment that has that section.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub attachment: Option<String>,
     /// `image/png` or `image/jpeg`.
     pub media_type: String,
     /// In pixels.

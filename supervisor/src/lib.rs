@@ -43,7 +43,8 @@ pub use image::Image;
 pub use limits::Limits;
 pub use models::OcrModels;
 pub use options::{
-    Concealed, ImageFormat, Images, Ocr, Options, Paging, Region, Rendering, Revisions, Searching, Sections,
+    AttachmentNumber, Attachments, Concealed, ImageFormat, Images, Ocr, Options, Paging, Region, Rendering, Revisions,
+    Searching, Sections,
 };
 pub use reader::{Reader, Settings};
 pub use reading::*;
@@ -55,11 +56,11 @@ pub mod internal {
     pub use crate::caps::{DEFAULT_CACHE_BYTES, LONGEST_TIMEOUT, MOST_WORKERS};
     pub use crate::check::Sample;
     pub use crate::delivery::{
-        Bounds, FENCE_CLOSE, FENCE_OPEN, Head, MORE_FOLLOWS, OutputFormat, PARTIAL_LINE, Prose, Render, Summary, View,
-        more_line,
+        Bounds, Entry, FENCE_CLOSE, FENCE_OPEN, Head, MORE_FOLLOWS, OutputFormat, PARTIAL_LINE, Prose, Render, Summary,
+        View, more_line,
     };
     pub use crate::error::Result;
     pub use crate::job::{Job, Record, Work};
-    pub use crate::process::{Program, Script, kill_all_and_die};
-    pub use crate::reader::{Reply, Slot, default_workers};
+    pub use crate::process::{Program, Script, default_workers, kill_all_and_die};
+    pub use crate::reader::{Reply, Slot};
 }

@@ -5,9 +5,9 @@ use std::time::Duration;
 use bytesize::{ByteSize, GIB, MIB};
 use docmoat_protocol::ParseLimits;
 
-use crate::caps::LONGEST_TIMEOUT;
+use crate::caps::{DEEPEST_NESTING, LONGEST_TIMEOUT};
 
-/// What one job may use. Start from [`Limits::default`] or [`Limits::strict`].
+/// What one job may use, attachments included. Start from [`Limits::default`] or [`Limits::strict`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Limits {
@@ -21,7 +21,7 @@ pub struct Limits {
     pub timeout: Duration,
     /// Pages, sheets or slides.
     pub max_sections: u32,
-    /// Entries in an archive.
+    /// Entries in an archive, and attachments in all.
     pub max_entries: u32,
     /// Bytes that a document may decompress to.
     pub max_expansion: u64,
@@ -29,6 +29,8 @@ pub struct Limits {
     pub max_depth: u32,
     /// Pixels that a picture may declare.
     pub max_pixels: u32,
+    /// Levels of attachments within attachments, up to 32.
+    pub max_nesting: u32,
 }
 
 impl Default for Limits {
@@ -43,6 +45,7 @@ impl Default for Limits {
             max_expansion: GIB,
             max_depth: 256,
             max_pixels: 128_000_000,
+            max_nesting: 8,
         }
     }
 }
@@ -70,7 +73,12 @@ impl Limits {
             expansion_bytes: self.max_expansion,
             depth: self.max_depth,
             pixels: self.max_pixels.into(),
+            attachment_bytes: self.max_input,
         }
+    }
+
+    pub(crate) fn nesting(&self) -> usize {
+        self.max_nesting.min(DEEPEST_NESTING) as usize
     }
 
     pub(crate) fn wall_clock(&self) -> Duration {

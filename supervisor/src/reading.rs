@@ -4,6 +4,7 @@
 
 use serde::{Deserialize, Serialize, Serializer};
 
+use crate::error::Error;
 use crate::image::Image;
 
 /// A document's text, or a piece of it.
@@ -16,6 +17,9 @@ pub struct Reading {
     pub parser_version: String,
     /// The sections that this piece touches.
     pub sections: Vec<Section>,
+    /// The attachments that it touches, each before those within it.
+    #[serde(default)]
+    pub attachments: Vec<Attachment>,
     /// What those sections leave out.
     pub limitations: Vec<Limitation>,
     /// How much was extracted, and how much of that delivered.
@@ -61,6 +65,9 @@ pub struct Info {
     pub outline: Vec<Heading>,
     /// Its sections, with no blocks.
     pub sections: Vec<Section>,
+    /// The files within it, each before those within that.
+    #[serde(default)]
+    pub attachments: Vec<Attachment>,
     /// What a reading would leave out.
     pub limitations: Vec<Limitation>,
 }
@@ -106,6 +113,40 @@ pub struct Document {
     pub location: Option<Location>,
 }
 
+/// A file within the document: an archive's member, a mail's attachment, an embedded object.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Attachment {
+    /// Such as `2`, or `2.1` for the first within that.
+    pub number: String,
+    /// The document's own claim, and only text: never use it as a path.
+    pub name: String,
+    /// Such as `pdf`, if it was opened.
+    #[serde(default, skip_serializing_if = "is_unset")]
+    pub format: Option<String>,
+    /// Its size, where that is known.
+    #[serde(default, skip_serializing_if = "is_unset")]
+    pub bytes: Option<u64>,
+    /// If it was taken out.
+    #[serde(default, skip_serializing_if = "is_unset")]
+    pub sha256: Option<String>,
+    /// The place that shows it, such as `slide 3`.
+    #[serde(default, skip_serializing_if = "is_unset")]
+    pub anchor: Option<String>,
+    /// That place is folded away by the author.
+    #[serde(default, skip_serializing_if = "is_unset")]
+    pub hidden: bool,
+    /// A person cannot reach it, and the request asked for such content.
+    #[serde(default, skip_serializing_if = "is_unset")]
+    pub concealed: bool,
+    /// Its holder's own sections stand for it, as for a picture in a mail's body, so it is not read again.
+    #[serde(default, skip_serializing_if = "is_unset")]
+    pub inline: bool,
+    /// Why it could not be read, or not to its end.
+    #[serde(default, skip_serializing_if = "is_unset")]
+    pub error: Option<Error>,
+}
+
 /// Where a photo says that it was taken.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -137,6 +178,9 @@ pub struct Section {
     pub kind: String,
     /// From 1.
     pub number: u32,
+    /// The number of the attachment that it belongs to, unless it is the document's own.
+    #[serde(skip_serializing_if = "is_unset")]
+    pub attachment: Option<String>,
     /// A sheet's name, for one.
     #[serde(skip_serializing_if = "is_unset")]
     pub name: Option<String>,
@@ -329,6 +373,9 @@ pub enum Extracted {
 pub struct Limitation {
     /// Such as `pictures_not_read`.
     pub code: String,
+    /// The number of the attachment that it applies to, unless that is the document itself.
+    #[serde(default, skip_serializing_if = "is_unset")]
+    pub attachment: Option<String>,
     /// The sections that it applies to. Empty if it applies to the document as a whole.
     pub sections: Vec<u32>,
     /// How many characters of those sections were withheld, up to where the reply ends.
@@ -347,6 +394,9 @@ pub struct Limitation {
 pub struct Match {
     /// Such as `page 3`.
     pub anchor: String,
+    /// The number of the attachment that it is in.
+    #[serde(default, skip_serializing_if = "is_unset")]
+    pub attachment: Option<String>,
     /// The match with some words around it, on one line.
     pub snippet: String,
     /// Reads on from the start of the snippet.

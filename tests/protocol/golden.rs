@@ -20,13 +20,15 @@ fn line<T: Serialize + DeserializeOwned + PartialEq>(name: &str, value: T) -> St
 fn supervisor_lines() -> Vec<String> {
     let trial = Some(Trial { probe: Probe::Fork, layers: Layers::SeccompAlone });
     let mut full = Request { password: Some("é".into()), model_bytes: [1, 2, 1 << 32], ..wire::request(&[0; 300]) };
-    (full.task, full.sections) = (Task::Attachment(7), SectionRange { first: 2, last: 5 });
+    (full.task, full.sections) = (Task::Attachments, SectionRange { first: 2, last: 5 });
+    full.handover = Some(Handover { first: 7, contents: Contents::One });
     full.options = ParseOptions {
         include_concealed: true,
         encoding: Some("gbk".into()),
         delimiter: Some(0xFF),
         name_hint: NameHint::Eml,
         ocr: Ocr::Force,
+        main_only: true,
         ..ParseOptions::default()
     };
     let render =
@@ -40,7 +42,7 @@ fn supervisor_lines() -> Vec<String> {
             "Request Info show_revisions include_location",
             Request { task: Task::Info, options, ..wire::request(b"") },
         ),
-        line("Request Attachment include_concealed gbk 255 Eml Force é 4294967296", full),
+        line("Request Attachments One include_concealed gbk 255 Eml Force main_only é 4294967296", full),
         line("Request Identify", Request { task: Task::Identify, ..wire::request(b"") }),
         line("Request Figure 9", Request { task: Task::Figure(3), figures_before: Some(9), ..wire::request(b"") }),
         line("Request Render 4.5 1568", Request { task: render, ..wire::request(b"") }),
@@ -100,9 +102,18 @@ fn worker_lines() -> Vec<String> {
     document.location = Some(Location { latitude: 51.5, longitude: -0.25 });
     let mut section = Section::new(SectionKind::Sheet, 2);
     (section.name, section.hidden, section.size) = (Some("Budget".into()), true, Some([612.0, 792.0]));
+    document.recipients = Recipients { to: vec!["To".into()], cc: Vec::new(), bcc: vec!["Bcc".into()] };
+    let attachment = Attachment {
+        name: Some("a.csv".into()),
+        hint: NameHint::Csv,
+        bytes: Some(300),
+        place: Some(Place { section: 2, section_name: Some("Budget".into()), anchor: Anchor::Paragraph(3) }),
+        hidden: true,
+        standing: Standing::Inline,
+    };
     let frames = [
         ("Ready", wire::ready()),
-        ("Document Jpeg 2026 -300 51.5", Frame::Document(document)),
+        ("Document Jpeg 2026 -300 51.5 Bcc", Frame::Document(document)),
         ("Outline", Frame::Outline(OutlineEntry { level: 2, title: "Moats".into(), section: Some(3) })),
         ("Section Sheet Budget hidden 792", Frame::Section(section)),
         ("Block Paragraph", wire::paragraph("The moat holds.")),
@@ -116,7 +127,10 @@ fn worker_lines() -> Vec<String> {
         ("Probe Refused 13", Frame::Probe(ProbeOutcome::Refused { errno: 13 })),
         ("Probe Succeeded", Frame::Probe(ProbeOutcome::Succeeded)),
         ("Bytes", Frame::Bytes(vec![0, 255])),
-        ("Attachment Csv", Frame::Attachment(NameHint::Csv)),
+        ("Attachment a.csv Csv 300 Budget hidden Inline", Frame::Attachment(attachment)),
+        ("AttachmentEnd", Frame::AttachmentEnd(None)),
+        ("AttachmentEnd Overlap", Frame::AttachmentEnd(Some(Failure::Malformed(Damage::Overlap)))),
+        ("Expanded 300", Frame::Expanded(300)),
         ("Identified Xlsm", Frame::Identified(FileType::Xlsm)),
         ("Figure Area", Frame::Figure(Figure::Area { section: 2, bbox: RECT })),
         ("Figure File", Frame::Figure(Figure::File { section: 2, crop: RECT })),
@@ -132,7 +146,7 @@ fn worker_lines() -> Vec<String> {
     let failures = [
         Failure::Version(1),
         Failure::SandboxUnavailable { layer: Layer::Landlock, errno: 38 },
-        Failure::Unsupported(Foreign::Zip),
+        Failure::Unsupported(Foreign::Archive),
         Failure::Malformed(Damage::Doctype),
         Failure::Encrypted(Lock::WrongPassword),
         Failure::UnknownEncoding,

@@ -105,7 +105,7 @@ fn a_claimed_length_is_not_believed() {
 #[test]
 fn a_frame_that_does_not_suit_its_task_or_place_is_refused() {
     let framing = Framing { crop: None, region: None, zoom: 1.0, longest_side: 4, most_pixels: 8 };
-    let (read, info, render, attachment) = (Task::Read, Task::Info, Task::Render(framing), Task::Attachment(1));
+    let (read, info, render) = (Task::Read, Task::Info, Task::Render(framing));
     let outline = || Frame::Outline(OutlineEntry { level: 1, title: "a".into(), section: None });
     let picture = |width, height| Frame::Picture(Picture { width, height, is_gray: true });
     let bytes = |count| Frame::Bytes(vec![0; count]);
@@ -131,15 +131,63 @@ fn a_frame_that_does_not_suit_its_task_or_place_is_refused() {
         (render, on_page(&[picture(2, 1), bytes(1), PAGE_END])),
         (render, on_page(&[picture(1, 1), bytes(1), picture(1, 1)])),
         (render, on_page(&[PAGE_END, Frame::End])),
-        (attachment, vec![Frame::Attachment(NameHint::None), bytes(0)]),
-        (attachment, vec![bytes(1)]),
-        (attachment, vec![document(1)]),
+        (read, on_page(&[PAGE_END, Frame::Attachment(Attachment::default())])),
+        (read, on_page(&[PAGE_END, Frame::Expanded(1)])),
     ];
     for (index, (task, frames)) in refused.iter().enumerate() {
         assert!(!accepts_last(*task, frames), "stream {index}");
     }
     assert!(accepts_last(render, &on_page(&[picture(4, 2), bytes(3), bytes(5), PAGE_END, Frame::End])));
-    assert!(accepts_last(attachment, &[Frame::Attachment(NameHint::Csv), bytes(1), Frame::End]));
+}
+
+#[test]
+fn attachments_come_last_and_only_as_they_were_asked_for() {
+    let accepts = |contents, frames: &[Frame]| {
+        let mut order = Order::new(&Request { handover: Some(Handover { first: 1, contents }), ..wire::request(b"") });
+        let (last, earlier) = frames.split_last().unwrap();
+        earlier.iter().for_each(|frame| order.check(frame).unwrap());
+        order.check(last).is_ok()
+    };
+    let with = |change: fn(&mut Attachment)| {
+        let mut attachment = Attachment::default();
+        change(&mut attachment);
+        Frame::Attachment(attachment)
+    };
+    let (file, byte, end) = (|| with(|_| {}), || Frame::Bytes(vec![0]), || Frame::AttachmentEnd(None));
+    let after_page = |frames: &[Frame]| [&[document(1), page(1), PAGE_END], frames].concat();
+    let refused = [
+        (Contents::Files, vec![file()]),
+        (Contents::Files, vec![document(1), file()]),
+        (Contents::Files, vec![document(1), page(1), file()]),
+        (Contents::Files, after_page(&[byte()])),
+        (Contents::Files, after_page(&[end()])),
+        (Contents::Files, after_page(&[file(), Frame::Bytes(Vec::new())])),
+        (Contents::Files, after_page(&[file(), file()])),
+        (Contents::Files, after_page(&[file(), Frame::End])),
+        (Contents::Files, after_page(&[file(), end(), page(2)])),
+        (Contents::Files, after_page(&[file(), end(), Frame::Expanded(1)])),
+        (Contents::Files, after_page(&[Frame::Expanded(1), Frame::Expanded(1)])),
+        (Contents::Files, after_page(&[file(), Frame::AttachmentEnd(Some(Failure::Version(2)))])),
+        (Contents::Files, after_page(&[with(|it| it.name = Some("a\n[[page 2]]".into()))])),
+        (Contents::Files, after_page(&[with(|it| it.standing = Standing::Concealed)])),
+        (Contents::Files, after_page(&[with(|it| it.standing = Standing::Inline), byte()])),
+        (
+            Contents::Files,
+            after_page(&[with(|it| {
+                it.place = Some(Place { section: 2, section_name: None, anchor: Anchor::Section })
+            })]),
+        ),
+        (Contents::Names, after_page(&[file(), byte()])),
+        (Contents::One, after_page(&[file(), end(), file()])),
+        (Contents::One, after_page(&[Frame::End])),
+    ];
+    for (index, (contents, frames)) in refused.iter().enumerate() {
+        assert!(!accepts(*contents, frames), "stream {index}");
+    }
+    assert!(accepts(
+        Contents::Files,
+        &after_page(&[Frame::Expanded(9), file(), byte(), end(), file(), end(), Frame::End])
+    ));
 }
 
 #[test]

@@ -31,10 +31,11 @@ def take_request() -> tuple[int, bytes]:
     request = receive()
     task, _first, _last = (request.number() for _ in range(3))
     request.optional(request.number)  # figures_before
+    request.optional(lambda: (request.number(), request.number()))  # handover
     request.read(2)  # include_concealed, show_revisions
     request.optional(request.text)  # encoding
     request.optional(lambda: request.read(1))  # delimiter
-    for _ in range(3 + 5):  # name_hint, include_location, ocr, and the limits
+    for _ in range(4 + 6):  # name_hint, include_location, ocr, main_only, and the limits
         request.number()
     request.optional(request.text)  # password
     return task, sys.stdin.buffer.read(request.number())
@@ -45,7 +46,7 @@ def main() -> None:
         return send(FAILURE, number(0), number(VERSION))
     send(READY, number(0), text("python-example"))
     task, document = take_request()
-    send(DOCUMENT, number(TXT), number(TXT_FILE), number(1), NONE * 6)
+    send(DOCUMENT, number(TXT), number(TXT_FILE), number(1), NONE * 6, number(0) * 3)
     send(SECTION, number(BODY), number(1), NONE * 2, FALSE, number(TEXT), NONE)
     for index, line in enumerate(document.decode().splitlines(), 1):
         if line and task == READ:

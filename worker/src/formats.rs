@@ -1,10 +1,10 @@
 //! The one table of formats, and the way from bytes to a reader. A new format is a module and a row.
 
-use docmoat_formats::{epub, mail, opendocument, photo, text, web};
+use docmoat_formats::{archive, epub, mail, opendocument, photo, text, web};
 use docmoat_model::container::{Ole, Zip};
 use docmoat_model::prose::{Flow, Fragment};
 use docmoat_model::{Answer, Job, Result};
-use docmoat_office::{self as office, doc, encryption, ppt, rtf, xls};
+use docmoat_office::{self as office, doc, encryption, flat, ppt, rtf, xls};
 use docmoat_pdf as pdf;
 use docmoat_protocol::{Damage, FileType};
 use memchr::memmem;
@@ -29,7 +29,12 @@ const FORMATS: &[Row] = &[
     Row::Bare(xls::detect_bare, Some(xls::open_bare)),
     Row::Bare(rtf::detect, Some(rtf::open)),
     Row::Bare(photo::detect, Some(photo::open)),
+    Row::Bare(archive::detect, Some(archive::open)),
     Row::Bare(signatures::detect, None),
+    Row::Bare(flat::detect, Some(|own, bytes, job, answer| flat::open(own, bytes, job, write_fragment, answer))),
+    Row::Bare(mail::pst::detect, Some(mail::pst::open)),
+    Row::Bare(mail::signed::detect, Some(mail::signed::open)),
+    Row::Bare(mail::tnef::detect, Some(|_, bytes, job, answer| mail::tnef::open(&bytes, job, write_fragment, answer))),
     Row::Bare(mail::detect, Some(|own, bytes, job, answer| mail::open(own, &bytes, job, write_fragment, answer))),
     Row::Bare(pdf::detect, Some(pdf::open)),
     Row::Bare(opendocument::detect_flat, Some(opendocument::open_flat)),
@@ -90,12 +95,14 @@ fn read_zip(bytes: &[u8], job: &Job, answer: &mut Answer) -> Result {
             .find_map(|row| if let Row::Zip(detect, open) = row { Some((detect(zip)?, *open)) } else { None });
         known.unwrap_or((FileType::Zip, None))
     };
-    let zip = match Zip::open(bytes, job) {
-        Ok(zip) => zip,
-        Err(stop) => return answer.identify(detect(&Zip::salvage(bytes, job)).0).and(Err(stop)),
-    };
-    let (file_type, open) = detect(&zip);
+    let zip = Zip::open(bytes, job);
+    let (file_type, open) = zip.as_ref().map_or_else(|_| detect(&Zip::salvage(bytes, job)), detect);
     answer.identify(file_type)?;
+    if file_type == FileType::Zip {
+        // An archive may hold what no package does, such as locked members.
+        return archive::open_zip(bytes, job, answer);
+    }
+    let zip = zip?;
     open.map_or_else(|| refuse(file_type), |open| open(file_type, &zip, answer))
 }
 

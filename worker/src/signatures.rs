@@ -3,29 +3,13 @@
 use docmoat_model::Job;
 use docmoat_model::container::Zip;
 use docmoat_protocol::FileType;
-use memchr::memmem;
-
-const OPENING_BYTES: usize = 2 << 10;
-/// How one of a file's first tags starts, and what it then holds.
-const OFFICE_XML_MARKS: [(&[u8], &[u8]); 4] = [
-    (b"?mso-application", b"progid"),
-    (b"Workbook", b"urn:schemas-microsoft-com:office:spreadsheet"),
-    (b"ss:Workbook", b"urn:schemas-microsoft-com:office:spreadsheet"),
-    (b"w:wordDocument", b"wordml"),
-];
 
 /// A signature, its offset, and what it marks. Those that ordinary text could start with are left
 /// out or include a byte that text does not have.
 const SIGNATURES: &[(usize, &[u8], FileType)] = &[
-    (0, b"\x1F\x8B", FileType::Gzip),
-    (0, b"7z\xBC\xAF\x27\x1C", FileType::SevenZip),
     (0, b"Rar!\x1A\x07", FileType::Rar),
-    (0, b"\xFD7zXZ\0", FileType::Xz),
     (0, b"\x28\xB5\x2F\xFD", FileType::Zstd),
     (0, b"MSCF\0\0\0\0", FileType::Cab),
-    (4, b"1AY&SY", FileType::Bzip2),
-    (257, b"ustar\0", FileType::Tar),
-    (257, b"ustar  \0", FileType::Tar),
     (0, b"\x7FELF", FileType::Executable),
     (0, b"MZ\x90\0", FileType::WindowsExecutable),
     (0, b"MZP\0", FileType::WindowsExecutable),
@@ -60,12 +44,10 @@ const SIGNATURES: &[(usize, &[u8], FileType)] = &[
     (0, b"AT&TFORM", FileType::Djvu),
     (0, b"\xE4\x52\x5C\x7B\x8C\xD8\xA7\x4D", FileType::OneNote),
     (0, b"\xFFWPC", FileType::WordPerfect),
-    (8, b"SM\x17\0", FileType::Pst),
     (0, b"\xDB\xA5\x2D\0", FileType::OldWord),
     (0, b"\x09\x00\x04\x00", FileType::OldExcel),
     (0, b"\x09\x02\x06\x00", FileType::OldExcel),
     (0, b"\x09\x04\x06\x00", FileType::OldExcel),
-    (0, b"\x78\x9F\x3E\x22", FileType::Tnef),
     (0, b"\0\x05\x16\x07", FileType::AppleDouble),
 ];
 
@@ -89,20 +71,7 @@ pub fn detect(bytes: &[u8], _: &Job) -> Option<FileType> {
     let marked = SIGNATURES
         .iter()
         .find(|(offset, signature, _)| bytes.get(*offset..).is_some_and(|rest| rest.starts_with(signature)));
-    marked
-        .map(|&(.., file_type)| file_type)
-        .or_else(|| is_owner_file(bytes).then_some(FileType::OfficeOwner))
-        .or_else(|| is_office_xml(bytes).then_some(FileType::OfficeXml))
-}
-
-/// Exports name these `.xls` and `.doc`. Read as text, they would be markup with its hidden text in plain view.
-fn is_office_xml(bytes: &[u8]) -> bool {
-    let opening = bytes.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(bytes).trim_ascii_start();
-    let tags = opening[..opening.len().min(OPENING_BYTES)].split(|&byte| byte == b'<');
-    let is_office = |tag: &[u8]| {
-        OFFICE_XML_MARKS.iter().any(|(start, mark)| tag.starts_with(start) && memmem::find(tag, mark).is_some())
-    };
-    opening.starts_with(b"<") && tags.take(4).any(is_office)
+    marked.map(|&(.., file_type)| file_type).or_else(|| is_owner_file(bytes).then_some(FileType::OfficeOwner))
 }
 
 /// A `~$` file has a fixed size and holds the user's name twice, each time after its length.

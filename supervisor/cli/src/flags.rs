@@ -1,26 +1,25 @@
 //! The flags that the command line and the query parameters share, beside those that are the supervisor's options.
 
-use std::num::NonZeroU32;
 use std::time::Duration;
 
 use bytesize::ByteSize;
 use clap::{Args, ValueEnum, value_parser};
 use docmoat_supervisor::internal::LONGEST_TIMEOUT;
-use docmoat_supervisor::{Limits, Options};
+use docmoat_supervisor::{AttachmentNumber, Limits, Options};
 
 /// The part of [`Options`] that bears on rendering.
 #[derive(Args)]
 #[command(about = None, long_about = None)]
 pub struct Source {
-    /// Draw this attachment of a mail, counted from 1
-    #[arg(long, value_name = "N")]
-    attachment: Option<NonZeroU32>,
+    /// Draw from this attachment: 2, or 2.1 for one within that
+    #[arg(long, value_name = "NUMBER", value_parser = AttachmentNumber::parse)]
+    attachment: Option<AttachmentNumber>,
 }
 
 impl From<Source> for Options {
     fn from(source: Source) -> Self {
         let mut options = Self::default();
-        options.attachment = source.attachment;
+        options.nested_attachment = source.attachment;
         options
     }
 }
@@ -52,7 +51,7 @@ pub struct LimitFlags {
     /// Most pages, sheets or slides [default: 10000, strict: 500]
     #[arg(long, env = "DOCMOAT_MAX_SECTIONS", value_name = "N", value_parser = value_parser!(u32).range(1..))]
     max_sections: Option<u32>,
-    /// Most entries in an archive [default: 20000, strict: 2000]
+    /// Most entries in an archive, and attachments in all [default: 20000, strict: 2000]
     #[arg(long, env = "DOCMOAT_MAX_ENTRIES", value_name = "N", value_parser = value_parser!(u32).range(1..))]
     max_entries: Option<u32>,
     /// Most that a document may decompress to [default: 1GiB, strict: 32MiB]
@@ -64,6 +63,9 @@ pub struct LimitFlags {
     /// Most pixels in a picture [default: 128000000, strict: 52000000]
     #[arg(long, env = "DOCMOAT_MAX_PIXELS", value_name = "N", value_parser = value_parser!(u32).range(1..))]
     max_pixels: Option<u32>,
+    /// Most levels of attachments within attachments, of which 32 are the most that count [default: 8]
+    #[arg(long, env = "DOCMOAT_MAX_NESTING", value_name = "N", value_parser = value_parser!(u32).range(1..))]
+    max_nesting: Option<u32>,
 }
 
 impl LimitFlags {
@@ -83,6 +85,7 @@ impl LimitFlags {
         set(&mut limits.max_expansion, self.max_expansion, ceiling.map(|it| it.max_expansion));
         set(&mut limits.max_depth, self.max_depth, ceiling.map(|it| it.max_depth));
         set(&mut limits.max_pixels, self.max_pixels, ceiling.map(|it| it.max_pixels));
+        set(&mut limits.max_nesting, self.max_nesting, ceiling.map(|it| it.max_nesting));
         limits
     }
 }

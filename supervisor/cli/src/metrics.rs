@@ -15,6 +15,7 @@ pub const MEDIA_TYPE: &str = "application/openmetrics-text; version=1.0.0; chars
 
 pub struct Metrics {
     jobs: Family<[(&'static str, &'static str); 2], Counter>,
+    attachment_errors: Family<[(&'static str, &'static str); 1], Counter>,
     job_seconds: Histogram,
     input_bytes: Counter,
     cpu_seconds: Counter<f64, AtomicU64>,
@@ -31,8 +32,13 @@ impl Metrics {
                 drop(jobs.get_or_create(&[("door", dialect.interface()), ("outcome", outcome)]));
             }
         }
+        let attachment_errors = Family::<_, Counter>::default();
+        for code in ErrorCode::ALL.iter().filter(|code| code.is_alarm()) {
+            drop(attachment_errors.get_or_create(&[("outcome", code.name())]));
+        }
         Self {
             jobs,
+            attachment_errors,
             job_seconds: Histogram::new(exponential_buckets(0.001, 2.0, 17)),
             input_bytes: Counter::default(),
             cpu_seconds: Counter::default(),
@@ -43,6 +49,9 @@ impl Metrics {
 
     pub fn count(&self, record: &Record) {
         self.jobs.get_or_create(&[("door", record.interface), ("outcome", record.outcome)]).inc();
+        for (code, count) in &record.attachment_errors {
+            self.attachment_errors.get_or_create(&[("outcome", code)]).inc_by(*count);
+        }
         if let Some(bytes) = record.bytes {
             self.input_bytes.inc_by(bytes);
             self.job_seconds.observe(record.wall_ms / 1000.0);
@@ -55,6 +64,7 @@ impl Metrics {
     pub fn encode(&self, gauges: &[(&str, &str, usize)]) -> String {
         let mut registry = Registry::with_prefix("docmoat");
         registry.register("jobs", "Jobs and refusals, by door and outcome", self.jobs.clone());
+        registry.register("attachment_errors", "Attachments that failed, by outcome", self.attachment_errors.clone());
         registry.register("job_seconds", "Wall time from the end of the upload to the reply", self.job_seconds.clone());
         registry.register("input_bytes", "Bytes of the documents taken in", self.input_bytes.clone());
         registry.register("worker_cpu_seconds", "CPU time that workers used", self.cpu_seconds.clone());

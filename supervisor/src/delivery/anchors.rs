@@ -2,11 +2,15 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use docmoat_protocol::{Anchor, Document, Section, SectionKind};
+use docmoat_protocol::{Anchor, Document, Place, Section, SectionKind};
+
+use crate::options::AttachmentNumber;
 
 /// What the anchors of one section have in common.
 #[derive(Clone, Default)]
 pub struct Anchors {
+    /// `attachment 2.1 `, or nothing.
+    holder: String,
     /// `page 3`
     section: String,
     /// Whether `paragraph 12` would be ambiguous alone.
@@ -16,9 +20,10 @@ pub struct Anchors {
 }
 
 impl Anchors {
-    pub fn new(section: &Section, document: &Document) -> Self {
+    pub fn new(section: &Section, document: &Document, attachment: &AttachmentNumber) -> Self {
         let is_one_of_many = section.kind != SectionKind::Body || document.section_count > 1;
         Self {
+            holder: holder(attachment),
             section: if is_one_of_many { format!("{} {}", noun(section.kind), section.number) } else { "body".into() },
             is_one_of_many,
             sheet: section.name.as_deref().map(sheet_prefix).unwrap_or_default(),
@@ -26,13 +31,28 @@ impl Anchors {
     }
 
     pub fn of(&self, anchor: Anchor) -> impl Display {
-        fmt::from_fn(move |out| match anchor {
-            Anchor::Section => out.write_str(&self.section),
-            Anchor::Cells { .. } => write!(out, "{}{}", self.sheet, within(anchor)),
-            _ if self.is_one_of_many => write!(out, "{} {}", self.section, within(anchor)),
-            _ => within(anchor).fmt(out),
+        fmt::from_fn(move |out| {
+            out.write_str(&self.holder)?;
+            match anchor {
+                Anchor::Section => out.write_str(&self.section),
+                Anchor::Cells { .. } => write!(out, "{}{}", self.sheet, within(anchor)),
+                _ if self.is_one_of_many => write!(out, "{} {}", self.section, within(anchor)),
+                _ => within(anchor).fmt(out),
+            }
         })
     }
+}
+
+/// What comes before any place in this attachment.
+pub fn holder(attachment: &AttachmentNumber) -> String {
+    attachment.spelled().map(|number| format!("attachment {number} ")).unwrap_or_default()
+}
+
+/// The place at which `document`, which is the attachment `holder`, shows one of its own.
+pub fn place_in(place: &Place, document: &Document, holder: &AttachmentNumber) -> String {
+    let mut section = Section::new(document.format.section_kind(), place.section);
+    section.name.clone_from(&place.section_name);
+    Anchors::new(&section, document, holder).of(place.anchor).to_string()
 }
 
 /// What to call a section that is one of several.

@@ -2,7 +2,7 @@
 
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
-use docmoat_protocol::{Format, ParseOptions, SectionRange, codec};
+use docmoat_protocol::{Contents, Format, ParseOptions, SectionRange, codec};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
@@ -12,18 +12,22 @@ use crate::error::{Error, ErrorCode};
 /// Names the layout, and keeps a cursor from starting with the dash of a flag.
 const PREFIX: char = 'c';
 const CHECKSUM_BYTES: usize = 4;
-const LONGEST: usize = 200;
+const LONGEST: usize = 400;
 
 /// A digest of the bytes, the options and the parser version.
 pub type Binding = [u8; 16];
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Cursor {
     pub binding: Binding,
     /// Bound in place of the file's name, which matters only where it changes this.
     pub format: Format,
     /// The range that the first request asked for.
     pub range: SectionRange,
+    /// The steps to the attachment that the place is in.
+    pub attachment: Vec<u32>,
+    /// How many of those an earlier piece has shown.
+    pub announced: u8,
     pub section: u32,
     /// From 0, within the section.
     pub block: u32,
@@ -39,10 +43,9 @@ pub struct Cursor {
     pub after_gap: bool,
 }
 
-pub fn binding(upload: &Upload, options: &ParseOptions, parser_version: &str) -> Binding {
+pub fn binding(upload: &Upload, options: &ParseOptions, contents: Option<Contents>, parser_version: &str) -> Binding {
     let mut bound = Vec::new();
-    let options = ParseOptions { name_hint: Default::default(), ..options.clone() };
-    codec::encode(&(upload.sha256(), options, parser_version), &mut bound);
+    codec::encode(&(upload.sha256(), options, contents, parser_version), &mut bound);
     let digest = Sha256::digest(bound);
     std::array::from_fn(|index| digest[index])
 }
@@ -61,7 +64,10 @@ impl Cursor {
         let bytes = URL_SAFE_NO_PAD.decode(text.trim().strip_prefix(PREFIX).filter(|it| it.len() <= LONGEST)?).ok()?;
         let (payload, checksum) = bytes.split_last_chunk::<CHECKSUM_BYTES>()?;
         let cursor: Self = Sha256::digest(payload).starts_with(checksum).then(|| codec::decode(payload).ok())??;
-        (cursor.range.first > 0 && (cursor.range.first..=cursor.range.last).contains(&cursor.section)).then_some(cursor)
+        let is_in_range = cursor.range.first > 0 && (cursor.range.first..=cursor.range.last).contains(&cursor.section);
+        let steps = &cursor.attachment;
+        let is_in_tree = !steps.contains(&0) && (steps.is_empty() || cursor.range == SectionRange::ALL);
+        (is_in_range && is_in_tree && usize::from(cursor.announced) <= steps.len()).then_some(cursor)
     }
 
     pub fn damaged() -> Error {

@@ -5,8 +5,9 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::anchors::Anchors;
-use super::{Head, Render, Summary, values};
+use super::{Entry, Head, Render, Summary, values};
 use crate::error::Error;
+use crate::options::AttachmentNumber;
 use crate::reading::Match;
 
 #[derive(Default)]
@@ -15,6 +16,7 @@ pub struct Json {
     has_outline: bool,
     has_sections: bool,
     has_blocks: bool,
+    attachment: AttachmentNumber,
     anchors: Anchors,
 }
 
@@ -52,18 +54,22 @@ impl Render for Json {
         write_item(out, &mut self.has_outline, entry);
     }
 
+    fn attachment(&mut self, entry: &Entry, _: bool, _: &mut Vec<u8>) {
+        self.attachment.clone_from(&entry.number);
+    }
+
     fn section(&mut self, section: &Section, document: &Document, out: &mut Vec<u8>) {
         if !self.has_sections {
             self.begin_sections(out);
         }
-        write_item(out, &mut self.has_sections, &values::section(section));
+        write_item(out, &mut self.has_sections, &values::section(section, &self.attachment));
         // The object stays open for its blocks and status.
         out.pop();
         if !self.is_info {
             out.extend(br#","blocks":["#);
         }
         self.has_blocks = false;
-        self.anchors = Anchors::new(section, document);
+        self.anchors = Anchors::new(section, document, &self.attachment);
     }
 
     fn block(&mut self, block: &Block, out: &mut Vec<u8>) {
@@ -85,6 +91,9 @@ impl Render for Json {
         match outcome {
             Err(error) => member("error", json!(error)),
             Ok(summary) => {
+                if !summary.attachments.is_empty() {
+                    member("attachments", json!(summary.attachments));
+                }
                 member("limitations", json!(summary.notes));
                 if self.is_info {
                     member("coverage", json!({ "extracted": summary.extracted }));

@@ -2,6 +2,7 @@
 //! Nothing here does input or output beyond one writer, so it can be fuzzed without a process.
 
 mod anchors;
+mod attachments;
 mod cursor;
 mod fold;
 mod json;
@@ -21,19 +22,20 @@ use bytes::Bytes;
 use docmoat_protocol::{Block, Document, Frame, OutlineEntry, Section, Status};
 use sha2::{Digest, Sha256};
 
-pub use self::anchors::noun;
+pub use self::anchors::{noun, place_in};
+pub use self::attachments::Entry;
 pub use self::json::Json;
-pub use self::notes::{Circumstances, Notes};
+pub use self::notes::{Circumstances, Notes, Scope};
 pub use self::pager::{Bounds, Pager};
 pub use self::prose::Prose;
 pub use self::prose::frame::{FENCE_CLOSE, FENCE_OPEN, MORE_FOLLOWS, PARTIAL_LINE, more_line};
 pub use self::search::Search;
 pub use self::values::Values;
-pub use self::walk::Walk;
+pub use self::walk::{Plan, Walk};
 use crate::advice::Dialect;
 use crate::error::{Error, Result};
 use crate::image::Image;
-use crate::reading::{Delivered, Extracted, Limitation, Match};
+use crate::reading::{Attachment, Delivered, Extracted, Limitation, Match};
 
 /// Hashing less than this takes no longer than starting a thread.
 const WORTH_A_THREAD_BYTES: usize = 128 << 10;
@@ -103,6 +105,11 @@ pub enum Event<'f> {
     Frame(&'f Frame, &'f [u8]),
     /// No frame is at hand for now.
     Pause,
+    /// An attachment starts. Its sections and limitations follow, and then its own attachments.
+    Enter(&'f Arc<Entry>),
+    /// The attachment at hand cannot be read further. If there is none, the document's other attachments cannot.
+    Failed(&'f Error),
+    Leave,
 }
 
 /// Takes a worker's frames, from `Ready` on.
@@ -120,14 +127,17 @@ pub struct Head<'a> {
     pub parser_version: &'a str,
     /// The first section in this reply, and the last if that is known yet.
     pub shown: (u32, Option<u32>),
+    /// The attachment in which the reply starts.
+    pub start: Option<String>,
 }
 
 /// What is known of a reply once it is whole.
 #[derive(Clone, Debug)]
 pub struct Summary {
     pub document: Document,
-    /// The first and last section.
+    /// The first and last of its own sections.
     pub shown: (u32, u32),
+    pub attachments: Vec<Attachment>,
     pub notes: Vec<Limitation>,
     pub extracted: Extracted,
     pub delivered: Delivered,
@@ -141,6 +151,8 @@ pub type Renderer = Box<dyn Render + Send>;
 pub trait Render {
     fn opening(&mut self, head: &Head, out: &mut Vec<u8>);
     fn outline(&mut self, _entry: &OutlineEntry, _out: &mut Vec<u8>) {}
+    /// The sections from here on are this attachment's. An earlier reply has started it if it `is_resumed`.
+    fn attachment(&mut self, entry: &Entry, is_resumed: bool, out: &mut Vec<u8>);
     fn section(&mut self, section: &Section, document: &Document, out: &mut Vec<u8>);
     /// The next row goes on with a table whose start an earlier reply held.
     fn resume_table(&mut self, _header: Option<&Block>, _out: &mut Vec<u8>) {}

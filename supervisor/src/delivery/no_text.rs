@@ -7,6 +7,7 @@ use docmoat_protocol::{Limitation, LimitationCode, Status};
 use super::notes::{Circumstances, message};
 use crate::advice::Remedy;
 use crate::error::{Error, ErrorCode};
+use crate::options::AttachmentNumber;
 
 const EXPORT: Remedy = Remedy::Anyone("Save it as PDF, or send the pictures as files of their own.");
 const ASK_FOR_TEXT: Remedy = Remedy::Anyone("Its sender may have a copy that holds the text.");
@@ -16,6 +17,8 @@ const ASK_FOR_TEXT: Remedy = Remedy::Anyone("Its sender may have a copy that hol
 pub struct Evidence {
     pub statuses: BTreeSet<Status>,
     codes: Vec<LimitationCode>,
+    /// That of the first attachment to fail.
+    failure: Option<Error>,
 }
 
 impl Evidence {
@@ -25,18 +28,30 @@ impl Evidence {
         }
     }
 
+    pub fn add_failure(&mut self, error: &Error, attachment: &AttachmentNumber) {
+        self.failure.get_or_insert_with(|| {
+            let mut error = error.clone();
+            error
+                .message
+                .insert_str(0, &attachment.spelled().map(|it| format!("Attachment {it}: ")).unwrap_or_default());
+            error
+        });
+    }
+
     pub fn why_no_text(&self, circumstances: Circumstances) -> Error {
         let has = |status| self.statuses.contains(&status);
         let no_text = |why: &str, steps: &[Remedy]| {
             ErrorCode::NoText.advising(format!("The document has no text to read: {why}."), steps)
         };
-        let concealed = Limitation { code: LimitationCode::ConcealedTextWithheld, detail: 0 };
-        if circumstances.is_drawable && has(Status::Scanned) {
+        let concealed = LimitationCode::ConcealedTextWithheld;
+        if let Some(failure) = &self.failure {
+            failure.clone()
+        } else if circumstances.is_drawable && has(Status::Scanned) {
             no_text("it is a scan", &[Remedy::Ocr, Remedy::Render])
         } else if has(Status::Scanned) {
-            let look = circumstances.steps(Limitation { code: LimitationCode::PicturesNotRead, detail: 0 });
+            let look = circumstances.steps(LimitationCode::PicturesNotRead);
             no_text("it holds only pictures", &[look, &[EXPORT]].concat())
-        } else if self.codes.contains(&concealed.code) {
+        } else if self.codes.contains(&concealed) {
             let steps = [circumstances.steps(concealed), &[Remedy::Anyone("Treat the file with suspicion.")]].concat();
             no_text("all that it has is concealed from a person looking at it", &steps)
         } else if circumstances.is_drawable && has(Status::Undecodable) {

@@ -1,8 +1,10 @@
 //! The limitations of one reply, in the supervisor's words.
 
-use docmoat_protocol::{Limitation, LimitationCode};
+use docmoat_protocol::{Document, Limitation, LimitationCode, SectionKind};
 
 use crate::advice::{Audience, Remedy};
+use crate::error::Error;
+use crate::options::AttachmentNumber;
 use crate::reading::{Extracted, Limitation as Note};
 
 impl Extracted {
@@ -22,17 +24,17 @@ pub struct Circumstances {
     pub audience: Audience,
     /// Only pages and pictures are drawn, and so read by OCR.
     pub is_drawable: bool,
-    /// An attachment's own attachments have their numbers in the outermost mail.
+    /// The document is an attachment that is read alone, so the numbers of its own attachments are not the caller's.
     pub is_attachment: bool,
     pub has_figures: bool,
     pub has_concealed_on_ocr_page: bool,
 }
 
 impl Circumstances {
-    pub fn steps(self, Limitation { code, detail }: Limitation) -> &'static [Remedy] {
+    pub fn steps(self, code: LimitationCode) -> &'static [Remedy] {
         use LimitationCode as Code;
         match code {
-            Code::AttachmentsNotRead if detail > 0 && !self.is_attachment => &[Remedy::ReadAttachment],
+            Code::AttachmentsNotRead if !self.is_attachment => &[Remedy::ReadAttachment],
             Code::PicturesNotRead if self.has_figures => &[Remedy::RenderFigure],
             Code::ScanNotRead if self.is_drawable => &[Remedy::Ocr],
             Code::ConcealedTextWithheld if self.has_concealed_on_ocr_page => &[Remedy::IncludeConcealedWithoutOcr],
@@ -47,19 +49,54 @@ impl Circumstances {
     }
 }
 
+/// The document of the tree that a note is about.
+#[derive(Clone, PartialEq)]
+pub struct Scope {
+    pub attachment: AttachmentNumber,
+    pub section_kind: SectionKind,
+}
+
+impl Scope {
+    pub fn of(attachment: AttachmentNumber, document: Option<&Document>) -> Self {
+        Self { attachment, section_kind: document.map_or(SectionKind::Body, |it| it.format.section_kind()) }
+    }
+}
+
+impl Default for Scope {
+    fn default() -> Self {
+        Self::of(AttachmentNumber::default(), None)
+    }
+}
+
+#[derive(Clone)]
+struct Noted {
+    limitation: Limitation,
+    scope: Scope,
+    sections: Vec<u32>,
+    /// With which an attachment failed.
+    error: Option<Box<Error>>,
+}
+
 #[derive(Clone, Default)]
 pub struct Notes {
-    pub entries: Vec<(Limitation, Vec<u32>)>,
+    entries: Vec<Noted>,
     pub has_loss: bool,
 }
 
 impl Notes {
-    pub fn add(&mut self, limitation: Limitation, section: Option<u32>) {
+    pub fn after_loss(has_loss: bool) -> Self {
+        Self { entries: Vec::new(), has_loss }
+    }
+
+    pub fn add(&mut self, limitation: Limitation, scope: &Scope, section: Option<u32>) {
         self.has_loss |= limitation.code.is_loss();
-        let is_count = limitation.code.adds_up();
-        let is_same = |known: &Limitation| *known == limitation || is_count && known.code == limitation.code;
-        match self.entries.iter_mut().find(|(known, _)| is_same(known)) {
-            Some((known, sections)) => {
+        let is_count = limitation.code.adds_up() && limitation.detail > 0;
+        let is_same =
+            |known: &Limitation| *known == limitation || is_count && known.code == limitation.code && known.detail > 0;
+        // Those of one document come together.
+        let mut own = self.entries.iter_mut().rev().take_while(|known| known.scope == *scope);
+        match own.find(|known| is_same(&known.limitation)) {
+            Some(Noted { limitation: known, sections, .. }) => {
                 if is_count {
                     known.detail = known.detail.saturating_add(limitation.detail);
                 }
@@ -67,23 +104,51 @@ impl Notes {
                     sections.extend(section);
                 }
             }
-            None => self.entries.push((limitation, section.into_iter().collect())),
+            None => self.entries.push(Noted {
+                limitation,
+                scope: scope.clone(),
+                sections: Vec::from_iter(section),
+                error: None,
+            }),
         }
     }
 
+    pub fn add_failure(&mut self, error: &Error, scope: &Scope) {
+        let limitation = Limitation { code: LimitationCode::AttachmentFailed, detail: 0 };
+        self.has_loss = true;
+        self.entries.push(Noted {
+            limitation,
+            scope: scope.clone(),
+            sections: Vec::new(),
+            error: Some(error.clone().into()),
+        });
+    }
+
     pub fn to_vec(&self, circumstances: Circumstances) -> Vec<Note> {
-        let note = |(limitation, sections): &(Limitation, Vec<u32>)| Note {
-            code: limitation.code.name().into(),
-            sections: sections.clone(),
-            characters: (limitation.code == LimitationCode::ConcealedTextWithheld).then_some(limitation.detail),
-            count: Some(limitation.detail)
-                .filter(|&count| count > 0 && limitation.code == LimitationCode::PicturesNotRead),
-            message: [message(*limitation), circumstances.audience.advise(circumstances.steps(*limitation))]
-                .join(" ")
-                .trim_end()
-                .into(),
+        self.entries.iter().map(|noted| noted.to_note(circumstances)).collect()
+    }
+}
+
+impl Noted {
+    fn to_note(&self, mut circumstances: Circumstances) -> Note {
+        let (Limitation { code, detail }, attachment) = (self.limitation, self.scope.attachment.spelled());
+        circumstances.is_drawable = matches!(self.scope.section_kind, SectionKind::Page | SectionKind::Image);
+        let mut steps = circumstances.steps(code).to_vec();
+        steps.extend((attachment.is_some() && steps == [Remedy::RenderFigure]).then_some(Remedy::NameAttachment));
+        let sentences = match &self.error {
+            Some(error) if attachment.is_some() => [error.message.clone(), error.hint.clone()],
+            Some(error) => ["Not all attachments were read.".into(), format!("{} {}", error.message, error.hint)],
+            None => [message(self.limitation), circumstances.audience.advise(&steps)],
         };
-        self.entries.iter().map(note).collect()
+        let count = |counted| Some(detail).filter(|&count| count > 0 && code == counted);
+        Note {
+            code: code.name().into(),
+            attachment,
+            sections: self.sections.clone(),
+            characters: count(LimitationCode::ConcealedTextWithheld),
+            count: count(LimitationCode::PicturesNotRead),
+            message: sentences.join(" ").trim_end().into(),
+        }
     }
 }
 
@@ -97,15 +162,15 @@ pub fn message(Limitation { code, detail }: Limitation) -> String {
             return format!("{detail} pictures were not read, nor any text in them.");
         }
         Code::PicturesNotRead => "Pictures were not read, nor any text in them.",
-        Code::ObjectsNotRead => "Embedded objects were not read.",
+        Code::ObjectsNotRead => "Controls, media or objects that only their own program opens were not read.",
         Code::MacrosNotRead => "The file holds macros, which were neither run nor read.",
         Code::ScriptsNotRead => "The file holds scripts, which were neither run nor read.",
         Code::StylesNotApplied => {
             "Some styles were too many to work out, so the text that they might hide was withheld."
         }
         Code::ItemFieldsNotRead => "The fields of an Outlook appointment, contact or task were not all read.",
-        Code::AttachmentsNotRead if detail > 0 => "Attached files are listed and were not read.",
         Code::AttachmentsNotRead => "Attached files were not read.",
+        Code::AttachmentFailed => "An attachment could not be read.",
         Code::XfaNotRead => "The file holds an XFA form, which was not read.",
         Code::ChartsNotRead => "Charts were not read.",
         Code::ExternalContentNotRead => "Content that lives in another file or at an address was not fetched.",
@@ -115,6 +180,7 @@ pub fn message(Limitation { code, detail }: Limitation) -> String {
         Code::DrawingNotRead => "This is a drawing with no text of its own.",
         Code::UndecodableGlyphs => "Some glyphs have no known character, and were not read.",
         Code::UndecodableBytes => "Some bytes do not fit the text's encoding.",
+        Code::ConcealedTextWithheld if detail == 0 => "An attachment that a person cannot reach was withheld.",
         Code::ConcealedTextWithheld => {
             let unit = if detail == 1 { "character" } else { "characters" };
             return format!("Text ({detail} {unit}) that a person looking at the document cannot see was withheld.");
@@ -151,6 +217,7 @@ pub fn message(Limitation { code, detail }: Limitation) -> String {
         Code::ScaledDown => "The image was scaled down to fit. A region shows a part of it in more detail.",
         Code::ImageNotAttached => "The image could not be made.",
         Code::NoText => "The document has no text to read.",
+        Code::MainContentOnly => "Only the main content is given, as was asked. The rest is left out.",
         Code::WriteLimitReached => "The text ends at the request's writeLimit.",
         _ => UNKNOWN,
     };

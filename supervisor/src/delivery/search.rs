@@ -8,7 +8,6 @@ use docmoat_protocol::{Block, Frame};
 use memchr::memmem::Finder;
 use unicode_normalization::char::canonical_combining_class;
 
-use super::anchors::Anchors;
 use super::fold::fold;
 use super::walk::{Spot, Walk};
 use super::{Consumer, Event, Render, Summary};
@@ -74,18 +73,20 @@ impl<'a> Search<'a> {
                 self.next_cursor = self.walk.cursor(spot_of(found.start), true);
                 return Ok(Break(()));
             }
-            let (Some(section), Some(document)) = (&self.walk.section, &self.walk.document) else { break };
+            let (Some(section), Some(anchors)) = (&self.walk.section, self.walk.anchors()) else { break };
+            let holder = self.walk.levels.innermost();
             let around = context(&self.window, found);
             let (from, to) = (spot_of(around.start.max(tail_bytes)).offset, spot_of(around.end).offset);
             let mut marks = block.marks.iter().filter(|mark| (mark.start as usize) < to && from < mark.end as usize);
             let mut snippet = self.window[around.clone()].split_whitespace().collect::<Vec<_>>().join(" ");
             snippet.truncate(snippet.floor_char_boundary(LONGEST_SNIPPET_BYTES));
             self.matches.push(Match {
-                anchor: Anchors::new(section, document).of(block.anchor).to_string(),
+                anchor: anchors.of(block.anchor).to_string(),
+                attachment: holder.map(|entry| entry.number.to_string()),
                 snippet,
                 cursor: self.walk.cursor(spot_of(around.start), true).unwrap_or_default(),
                 hidden: block.hidden || section.hidden,
-                concealed: marks.any(|mark| mark.style.concealed),
+                concealed: marks.any(|mark| mark.style.concealed) || holder.is_some_and(|entry| entry.is_concealed),
             });
         }
         Ok(Continue(()))
@@ -110,8 +111,8 @@ impl<'a> Search<'a> {
         starts.into_iter().map(range).collect()
     }
 
-    pub fn finish(self, render: &mut dyn Render, out: &mut dyn Write) -> Result<Summary> {
-        let (summary, mut reply) = (self.walk.summary(self.last_section, self.next_cursor)?, Vec::new());
+    pub fn finish(mut self, render: &mut dyn Render, out: &mut dyn Write) -> Result<Summary> {
+        let (summary, mut reply) = (self.walk.summary(self.last_section, self.next_cursor.take())?, Vec::new());
         if let Some(head) = self.walk.head(Some(self.last_section)) {
             render.matches(&head, self.matches, &summary, &mut reply);
         }
@@ -130,15 +131,18 @@ fn context(text: &str, found: Range<usize>) -> Range<usize> {
 
 impl<'a> Consumer<'a> for Search<'a> {
     fn take(&mut self, event: Event) -> Result<ControlFlow<()>> {
+        self.walk.observe(event)?;
+        if let Event::Failed(error) = event {
+            self.walk.note_failure(error);
+        }
         let Event::Frame(frame, _) = event else { return Ok(Continue(())) };
-        self.walk.observe(frame)?;
         match frame {
             Frame::Block(block) => return self.block(block),
             Frame::End => return self.walk.require_text().map(Break),
-            Frame::Section(section) => self.last_section = section.number,
+            Frame::Section(section) if self.walk.levels.innermost().is_none() => self.last_section = section.number,
             Frame::Limitation(limitation) => {
                 let section = self.walk.section.as_ref().map(|section| section.number);
-                self.walk.notes.add(*limitation, section);
+                self.walk.note(*limitation, section);
             }
             Frame::SectionEnd(status) => self.walk.notes.has_loss |= status.is_loss(),
             _ => {}

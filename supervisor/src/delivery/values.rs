@@ -3,8 +3,9 @@
 use docmoat_protocol::{self as wire, OutlineEntry, Status, Style};
 
 use super::anchors::Anchors;
-use super::{Head, Render, Summary};
+use super::{Entry, Head, Render, Summary};
 use crate::error::Error;
+use crate::options::AttachmentNumber;
 use crate::reading::{Block, Cell, Document, Heading, Location, Match, Section, Span, Value};
 
 /// What a block, a cell or a span weighs beside its text: about what its keys take in JSON.
@@ -20,6 +21,7 @@ pub struct Values {
     pub matches: Vec<Match>,
     /// The bytes of blocks that it may still hold. A small frame can make a large block, so frames are no bound.
     pub room: Option<u64>,
+    pub attachment: AttachmentNumber,
     pub anchors: Anchors,
 }
 
@@ -33,9 +35,13 @@ impl Render for Values {
         self.outline.push(Heading { level: entry.level, title: entry.title.clone(), section: entry.section });
     }
 
+    fn attachment(&mut self, entry: &Entry, _: bool, _: &mut Vec<u8>) {
+        self.attachment.clone_from(&entry.number);
+    }
+
     fn section(&mut self, opened: &wire::Section, document: &wire::Document, _: &mut Vec<u8>) {
-        self.anchors = Anchors::new(opened, document);
-        self.sections.push(section(opened));
+        self.anchors = Anchors::new(opened, document, &self.attachment);
+        self.sections.push(section(opened, &self.attachment));
     }
 
     fn block(&mut self, sent: &wire::Block, _: &mut Vec<u8>) {
@@ -85,10 +91,11 @@ pub fn document(head: &Head) -> Document {
 }
 
 /// As it opens, with no blocks and no status yet.
-pub fn section(section: &wire::Section) -> Section {
+pub fn section(section: &wire::Section, attachment: &AttachmentNumber) -> Section {
     let wire::Section { kind, number, hidden, size, .. } = *section;
     let (name, size) = (section.name.clone(), size.map(|size| size.map(rounded)));
-    Section { kind: kind.name().into(), number, name, label: section.label.clone(), hidden, size, ..Section::default() }
+    let (attachment, label) = (attachment.spelled(), section.label.clone());
+    Section { kind: kind.name().into(), number, attachment, name, label, hidden, size, ..Section::default() }
 }
 
 pub fn block(block: &wire::Block, anchors: &Anchors) -> Block {

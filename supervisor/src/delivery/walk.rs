@@ -1,28 +1,53 @@
 //! Follows the frames of one reading: where they have got to, and where the request's cursor says to start.
 
 use docmoat_protocol::{
-    Anchor, Block, BlockKind, Document, Frame, LimitationCode, Ocr, ParseOptions, Section, SectionKind, SectionRange,
-    Status, Value,
+    Anchor, Block, BlockKind, Contents, Document, Frame, Limitation, LimitationCode, Ocr, ParseOptions, Section,
+    SectionKind, SectionRange, Status, Value,
 };
 
+use super::anchors::Anchors;
+use super::attachments::Levels;
 use super::cursor::{self, Cursor};
 use super::no_text::Evidence;
-use super::notes::{Circumstances, Notes};
-use super::{Head, Summary, Upload};
+use super::notes::{Circumstances, Notes, Scope};
+use super::{Event, Head, Summary, Upload};
 use crate::advice::Audience;
 use crate::caps::LONGEST_HEADER_BYTES;
 use crate::error::{Error, Result};
-use crate::options::Options;
+use crate::options::{AttachmentNumber, Attachments, Options};
 use crate::reading::{Delivered, Extracted};
+
+/// What workers are asked for one reply.
+#[derive(PartialEq)]
+pub struct Plan {
+    /// The attachment to start in.
+    pub start: AttachmentNumber,
+    /// Of that document.
+    pub sections: SectionRange,
+    /// How many figures come before those sections, if the worker need not count them.
+    pub figures_before: Option<u32>,
+    /// What is wanted of attachments. A range of sections means the document's own alone.
+    pub contents: Option<Contents>,
+}
+
+impl Plan {
+    pub fn whole(options: &Options) -> Self {
+        let contents = Some(if options.attachments == Attachments::List { Contents::Names } else { Contents::Files });
+        Self { start: AttachmentNumber::default(), sections: SectionRange::ALL, figures_before: None, contents }
+    }
+}
 
 pub struct Walk<'a> {
     upload: &'a Upload,
     name: Option<&'a str>,
     options: ParseOptions,
     range: SectionRange,
+    contents: Option<Contents>,
     start: Option<Cursor>,
     parser_version: String,
-    pub document: Option<Document>,
+    /// The outermost document.
+    pub root: Option<Document>,
+    pub levels: Levels,
     /// The open section.
     pub section: Option<Section>,
     next_block: u32,
@@ -51,40 +76,74 @@ impl<'a> Walk<'a> {
     pub fn new(upload: &'a Upload, options: &'a Options, cursor: Option<&str>, audience: Audience) -> Result<Self> {
         let start = cursor.map(|text| Cursor::decode(text).ok_or_else(Cursor::damaged)).transpose()?;
         let asked = options.sections.map(|sections| sections.0);
-        if asked.zip(start).is_some_and(|(asked, start)| asked != start.range) {
+        if asked.zip(start.as_ref()).is_some_and(|(asked, start)| asked != start.range) {
             return Err(Cursor::stale());
         }
-        let is_attachment = options.attachment.is_some();
+        let (is_attachment, cursor) = (!options.selection().is_empty(), start.as_ref());
+        let range = cursor.map(|start| start.range).or(asked).unwrap_or(SectionRange::ALL);
         Ok(Self {
             upload,
             name: if is_attachment { None } else { options.name.as_deref() },
             options: options.for_parser(),
-            range: start.map(|start| start.range).or(asked).unwrap_or(SectionRange::ALL),
-            start,
+            range,
+            contents: Plan::whole(options).contents.filter(|_| range == SectionRange::ALL),
             parser_version: String::new(),
-            document: None,
+            root: None,
+            levels: Levels::resumed(cursor.map_or(0, |start| start.announced.into())),
             section: None,
             next_block: 0,
             last_row: 0,
             header: None,
-            figures: [start.map_or_else(|| asked.is_none_or(|it| it.first == 1).then_some(0), |it| it.figures_before);
-                2],
-            has_started: start.is_none_or(|start| (start.block, start.offset) == (0, 0)),
-            has_text: start.is_some(),
+            figures: [cursor.map_or((range.first == 1).then_some(0), |start| start.figures_before); 2],
+            has_started: cursor.is_none_or(|start| (start.block, start.offset) == (0, 0)),
+            has_text: cursor.is_some(),
             evidence: Evidence::default(),
             circumstances: Circumstances { audience, is_attachment, ..Default::default() },
-            notes: Notes { has_loss: start.is_some_and(|start| start.after_loss), ..Notes::default() },
+            notes: Notes::after_loss(cursor.is_some_and(|start| start.after_loss)),
+            start,
         })
     }
 
-    /// The sections that the worker must read.
-    pub fn wanted(&self) -> SectionRange {
-        SectionRange { first: self.start.map_or(self.range.first, |start| start.section), ..self.range }
+    pub fn plan(&self) -> Plan {
+        let start = self.start.as_ref();
+        Plan {
+            start: AttachmentNumber(start.map(|start| start.attachment.clone()).unwrap_or_default()),
+            sections: SectionRange { first: start.map_or(self.range.first, |start| start.section), ..self.range },
+            figures_before: start.and_then(|start| start.figures_before),
+            contents: self.contents,
+        }
     }
 
-    /// How many figures come before those sections, if the worker need not count them.
-    pub fn figures_before(&self) -> Option<u32> {
-        self.start?.figures_before
+    /// The document that the frames are of now.
+    pub fn document(&self) -> Option<&Document> {
+        self.levels.innermost().map_or(self.root.as_ref(), |entry| entry.document.as_ref())
+    }
+
+    /// Those of the open section.
+    pub fn anchors(&self) -> Option<Anchors> {
+        Some(Anchors::new(self.section.as_ref()?, self.document()?, &self.levels.number()))
+    }
+
+    pub fn scope(&self) -> Scope {
+        self.levels.scope(self.root.as_ref())
+    }
+
+    /// Whether a limitation holds, since a worker cannot know what becomes of the attachments that it hands over.
+    pub fn holds(&self, limitation: Limitation) -> bool {
+        limitation.code != LimitationCode::AttachmentsNotRead || self.contents != Some(Contents::Files)
+    }
+
+    /// Notes a limitation of the document at hand.
+    pub fn note(&mut self, limitation: Limitation, section: Option<u32>) {
+        if self.holds(limitation) {
+            self.notes.add(limitation, &self.scope(), section);
+        }
+    }
+
+    pub fn note_failure(&mut self, error: &Error) {
+        let error = error.clone().addressed_to(self.circumstances.audience);
+        self.levels.fail(&error);
+        self.notes.add_failure(&error, &self.scope());
     }
 
     pub fn is_resumed(&self) -> bool {
@@ -96,25 +155,50 @@ impl<'a> Walk<'a> {
         self.options.ocr != Ocr::Off
     }
 
-    /// Takes any frame but a block.
-    pub fn observe(&mut self, frame: &Frame) -> Result {
+    /// Takes any event but a block.
+    pub fn observe(&mut self, event: Event) -> Result {
+        match event {
+            Event::Frame(frame, _) => return self.observe_frame(frame),
+            Event::Enter(entry) => {
+                if !self.start.as_ref().is_some_and(|start| start.attachment.starts_with(&entry.number.0)) {
+                    self.figures = [Some(0); 2];
+                }
+                self.circumstances.is_drawable |= entry.document.as_ref().is_some_and(|it| it.format.is_drawable());
+                self.has_text |= self.contents == Some(Contents::Names);
+                self.header = None;
+                self.levels.enter(entry);
+            }
+            Event::Failed(error) => {
+                // The cursor's place may never come now.
+                self.has_started = true;
+                self.evidence.add_failure(error, &self.levels.number());
+            }
+            Event::Leave if !self.has_started => return Err(Cursor::damaged()),
+            Event::Leave => self.levels.leave(),
+            Event::Pause => {}
+        }
+        Ok(())
+    }
+
+    fn observe_frame(&mut self, frame: &Frame) -> Result {
         match frame {
             Frame::Ready(ready) => {
                 self.parser_version.clone_from(&ready.parser_version);
-                if self.start.is_some_and(|start| start.binding != self.binding()) {
+                if self.start.as_ref().is_some_and(|start| start.binding != self.binding()) {
                     return Err(Cursor::stale());
                 }
             }
-            Frame::Document(document) if self.start.is_some_and(|start| start.format != document.format) => {
+            Frame::Document(document) if self.start.as_ref().is_some_and(|start| start.format != document.format) => {
                 return Err(Cursor::stale());
             }
             Frame::Document(document) => {
                 self.circumstances.is_drawable = document.format.is_drawable();
-                self.document = Some(document.clone());
+                self.root = Some(document.clone());
             }
             Frame::Section(section) => {
                 self.has_text |= section.kind == SectionKind::Image;
-                self.section = Some(section.clone());
+                let own = self.section.insert(section.clone());
+                own.hidden |= self.levels.innermost().is_some_and(|entry| entry.is_hidden);
                 self.next_block = 0;
                 self.last_row = 0;
                 self.header = None;
@@ -125,7 +209,7 @@ impl<'a> Walk<'a> {
                 self.figures[0] = self.figures[1];
                 self.evidence.statuses.insert(*status);
             }
-            Frame::Limitation(limitation) => {
+            Frame::Limitation(limitation) if self.holds(*limitation) => {
                 self.evidence.add_code(limitation.code);
                 if limitation.code == LimitationCode::ConcealedTextWithheld {
                     let is_on_ocr_page = self.section.as_ref().is_some_and(|section| section.status == Status::Ocr);
@@ -139,7 +223,7 @@ impl<'a> Walk<'a> {
 
     /// Passes over those of the next `available` blocks that lie before the cursor, and gives their number.
     pub fn skip(&mut self, available: u32) -> u32 {
-        let (Some(start), false) = (self.start, self.has_started) else { return 0 };
+        let (Some(start), false) = (&self.start, self.has_started) else { return 0 };
         let next_wanted = start.header.filter(|&header| header >= self.next_block).unwrap_or(start.block);
         let count = next_wanted.min(start.block).saturating_sub(self.next_block).min(available);
         self.next_block += count;
@@ -158,21 +242,21 @@ impl<'a> Walk<'a> {
             self.circumstances.has_figures = true;
             self.figures[1] = self.figures[1].max(Some(number));
         }
-        let (Some(start), false) = (self.start, self.has_started) else {
+        let (Some(Cursor { block: first, offset, header, .. }), false) = (&self.start, self.has_started) else {
             self.track_header(index, block);
             return Ok(Some(Spot { block: index, offset: 0 }));
         };
-        if start.header == Some(index) {
+        let (first, offset, header) = (*first, *offset as usize, *header);
+        if header == Some(index) {
             self.header = Some((index, block.clone()));
         }
-        if index < start.block {
+        if index < first {
             return Ok(None);
         }
         self.has_started = true;
-        if start.header.is_none() {
+        if header.is_none() {
             self.track_header(index, block);
         }
-        let offset = start.offset as usize;
         let is_inside = offset == 0 || (offset < block.text.len() && block.text.is_char_boundary(offset));
         is_inside.then_some(Some(Spot { block: index, offset })).ok_or_else(Cursor::damaged)
     }
@@ -224,50 +308,55 @@ impl<'a> Walk<'a> {
     fn cursor_in(&self, section: u32, spot: Spot, leaves_gap: bool) -> Option<String> {
         let cursor = Cursor {
             binding: self.binding(),
-            format: self.document.as_ref()?.format,
+            format: self.root.as_ref()?.format,
             range: self.range,
+            attachment: self.levels.number().0,
+            announced: if leaves_gap { 0 } else { self.levels.announced.min(self.levels.number().depth()) as u8 },
             section,
             block: spot.block,
             offset: spot.offset as u32,
             header: self.header.as_ref().map(|(index, _)| *index).filter(|&index| index <= spot.block),
             figures_before: self.figures[0],
             after_loss: self.notes.has_loss,
-            after_gap: leaves_gap || self.start.is_some_and(|start| start.after_gap),
+            after_gap: leaves_gap || self.start.as_ref().is_some_and(|start| start.after_gap),
         };
         Some(cursor.encode())
     }
 
     fn binding(&self) -> cursor::Binding {
-        cursor::binding(self.upload, &self.options, &self.parser_version)
+        cursor::binding(self.upload, &self.options, self.contents, &self.parser_version)
     }
 
     /// The last section that the request covers.
     pub fn last_wanted(&self) -> u32 {
-        self.document.as_ref().map_or(0, |document| document.section_count.min(self.range.last))
+        self.root.as_ref().map_or(0, |document| document.section_count.min(self.range.last))
     }
 
     /// Whether the first request asked for every section.
     pub fn covers_all(&self) -> bool {
-        self.range.first == 1
-            && self.document.as_ref().is_some_and(|document| self.range.last >= document.section_count)
+        self.range.first == 1 && self.root.as_ref().is_some_and(|document| self.range.last >= document.section_count)
     }
 
     pub fn head(&self, last_shown: Option<u32>) -> Option<Head<'_>> {
         Some(Head {
             upload: self.upload,
             name: self.name,
-            document: self.document.as_ref()?,
+            document: self.root.as_ref()?,
             parser_version: &self.parser_version,
-            shown: (self.wanted().first, last_shown),
+            shown: (self.plan().sections.first, last_shown),
+            start: self.plan().start.spelled(),
         })
     }
 
-    pub fn summary(&self, last_shown: u32, next_cursor: Option<String>) -> Result<Summary> {
+    pub fn summary(&mut self, last_shown: u32, next_cursor: Option<String>) -> Result<Summary> {
         let has_seen_all = next_cursor.is_none() && self.covers_all();
-        let complete = has_seen_all && !self.start.is_some_and(|start| start.after_gap);
+        let complete = has_seen_all && !self.start.as_ref().is_some_and(|start| start.after_gap);
+        let (document, Plan { start, sections, .. }) = (self.root.clone().ok_or_else(Error::internal)?, self.plan());
+        let past_the_last = (document.section_count.saturating_add(1), document.section_count);
         Ok(Summary {
-            document: self.document.clone().ok_or_else(Error::internal)?,
-            shown: (self.wanted().first, last_shown),
+            document,
+            shown: if start.depth() > 0 { past_the_last } else { (sections.first, last_shown) },
+            attachments: std::mem::take(&mut self.levels.listed),
             notes: self.notes.to_vec(self.circumstances),
             extracted: match (self.notes.has_loss, has_seen_all) {
                 (true, _) => Extracted::Partial,
@@ -282,6 +371,7 @@ impl<'a> Walk<'a> {
 
     /// Fails if the whole document has gone by without any text.
     pub fn require_text(&self) -> Result {
-        if self.has_text || !self.covers_all() { Ok(()) } else { Err(self.evidence.why_no_text(self.circumstances)) }
+        let leaves_some_out = !self.covers_all() || self.contents.is_none() && self.last_wanted() == 0;
+        if self.has_text || leaves_some_out { Ok(()) } else { Err(self.evidence.why_no_text(self.circumstances)) }
     }
 }

@@ -9,6 +9,7 @@ use super::host::sandbox_unavailable;
 use super::{Error, ErrorCode};
 use crate::advice::Remedy;
 use crate::limits::{Limits, size};
+use crate::options::AttachmentNumber;
 
 impl Error {
     pub(crate) fn from_failure(failure: Failure, limits: &Limits) -> Self {
@@ -67,6 +68,7 @@ impl Error {
             Failure::UnusableModels => Self::no_models("The OCR models are damaged, or are not PP-OCR models."),
             Failure::LimitExceeded(limit) => {
                 let excess = match limit {
+                    Limit::Input => return Self::too_large(limits),
                     Limit::Sections => format!("The document has more than {} sections", limits.max_sections),
                     Limit::Entries => format!("The archive has more than {} entries", limits.max_entries),
                     Limit::Expansion => format!("The document expands to more than {}", size(limits.max_expansion)),
@@ -76,6 +78,30 @@ impl Error {
                 over_limit(ErrorCode::LimitExceeded, &excess, limit.name())
             }
         }
+    }
+
+    fn too_large(limits: &Limits) -> Self {
+        over_limit(ErrorCode::TooLarge, &format!("The input is larger than {}", size(limits.max_input)), "max-input")
+    }
+
+    /// For a limit that a document and its attachments have used up together.
+    pub(crate) fn share_used_up(flag: &'static str) -> Self {
+        let message = format!("The document and its attachments together are over a limit ({flag}).");
+        ErrorCode::LimitExceeded.advising(message, &[Remedy::ReadAttachment, Remedy::Raise(flag)])
+    }
+
+    pub(crate) fn nested_too_deep(limits: &Limits) -> Self {
+        let excess = format!("Attachments lie more than {} levels within one another", limits.nesting());
+        over_limit(ErrorCode::LimitExceeded, &excess, "max-nesting")
+    }
+
+    /// For an archive that holds itself, or that comes again within one that has come again.
+    pub(crate) fn repeated(first: &AttachmentNumber) -> Self {
+        let first = first.spelled().map_or("the document itself".into(), |number| format!("attachment {number}"));
+        ErrorCode::LimitExceeded.error(
+            format!("This archive is a copy of {first}. Copies within copies are not opened, since they make a bomb."),
+            "Look there for what it holds, and treat the file with suspicion.",
+        )
     }
 
     pub(crate) fn too_much_output(limits: &Limits) -> Self {
@@ -114,8 +140,7 @@ impl Error {
     }
 
     pub fn unless_input_fits(bytes: u64, limits: &Limits) -> Result<(), Self> {
-        let excess = || format!("The input is larger than {}", size(limits.max_input));
-        if bytes <= limits.max_input { Ok(()) } else { Err(over_limit(ErrorCode::TooLarge, &excess(), "max-input")) }
+        if bytes <= limits.max_input { Ok(()) } else { Err(Self::too_large(limits)) }
     }
 
     /// A writer that has its own reason to refuse passes it inside the `io::Error`.
@@ -149,16 +174,13 @@ fn over_limit(code: ErrorCode, excess: &str, flag: &'static str) -> Error {
 fn instead_of(kind: Foreign) -> &'static str {
     match kind {
         Foreign::Binary => "Save it as PDF, DOCX, XLSX, PPTX or UTF-8 text. It may be UTF-16 with no byte order mark.",
-        Foreign::Zip | Foreign::Archive => "Unpack it, and read each document in it.",
+        Foreign::Archive => "Unpack it, or pack it again as ZIP or 7z.",
         Foreign::Executable | Foreign::Media | Foreign::Font => "Check that this is the file that you meant to send.",
         Foreign::Picture | Foreign::Avif => "Save it as JPEG or PNG.",
         Foreign::Database => "Export its tables as CSV or XLSX.",
         Foreign::Iwork => "Export it as DOCX, XLSX, PPTX or PDF.",
-        Foreign::Mailbox => "Save each message as MSG or EML.",
         Foreign::OldWord | Foreign::WordPerfect => "Save it as DOCX or PDF.",
         Foreign::Frameset => "Send the pages in the folder that was saved with it, or save it as XLSX, MHT or PDF.",
-        Foreign::Tnef => "Ask the sender to send the mail as HTML or plain text, or save it from Outlook as MSG.",
-        Foreign::OfficeXml => "Open it in Office or LibreOffice, and save it as DOCX, XLSX or PPTX.",
         Foreign::OldExcel => "Save it as XLSX.",
         Foreign::OldPowerPoint => "Save it as PPTX or PDF.",
         Foreign::OfficeOwnerFile => "Send the document itself, whose name does not start with ~$.",
@@ -171,6 +193,7 @@ fn repair(damage: Damage) -> &'static str {
     match damage {
         Damage::Truncated => "Download or copy it again.",
         Damage::Quoting => "Close the quotation mark, or save it again from the program that made it.",
+        Damage::Overlap => "Archivers do not write this, and attacks do. Ask for a fresh copy.",
         Damage::Doctype | Damage::DuplicateEntry => {
             "Office programs do not write this, and attacks do. Ask for a fresh copy of the document."
         }

@@ -107,6 +107,11 @@ pub struct Error {
 
 impl ErrorCode {
     #[doc(hidden)]
+    pub fn is_alarm(self) -> bool {
+        matches!(self, Self::SandboxViolation | Self::ProtocolViolation)
+    }
+
+    #[doc(hidden)]
     pub fn error(self, message: impl Into<String>, hint: impl Into<String>) -> Error {
         Error { code: self, message: message.into(), hint: hint.into(), steps: Vec::new() }
     }

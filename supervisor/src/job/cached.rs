@@ -2,43 +2,45 @@
 
 use std::ops::ControlFlow::{Break, Continue};
 
-use docmoat_protocol::{SectionRange, Task};
+use docmoat_protocol::Task;
 
 use super::{Input, Run};
 use crate::cache::{self, Cache, Entry};
-use crate::delivery::{Consumer, Event};
-use crate::error::ErrorCode::{Busy, Io, ProtocolViolation, SandboxUnavailable, SandboxViolation};
+use crate::delivery::{Consumer, Plan};
+use crate::error::ErrorCode::{Busy, Io, SandboxUnavailable};
 use crate::error::Result;
 
 impl Run<'_> {
     pub(super) fn feed(&mut self, task: Task, input: &Input, consumer: &mut dyn Consumer) -> Result {
+        let plan = consumer.walk().plan();
         if let (Some(cache), Task::Read) = (self.cache, task) {
-            return self.feed_through(cache, input, consumer);
+            return self.feed_through(cache, &plan, input, consumer);
         }
         if self.job.shows_hash() {
             input.upload.hash_ahead();
         }
-        let (figures_before, wanted) = (consumer.walk().figures_before(), consumer.walk().wanted());
-        self.stream_after(figures_before, task, wanted, input, |event| consumer.take(event))
+        self.read_tree(task, &plan, input, &mut |event| consumer.take(event))
     }
 
     /// A first piece comes straight from a worker, which is killed once the piece is full. A cursor shows that the
     /// caller is paging, so the first request that has one reads the document whole, for itself and those to come.
-    fn feed_through(&mut self, cache: &Cache, input: &Input, consumer: &mut dyn Consumer) -> Result {
-        let (key, wanted) = (cache::key(&input.upload, &input.options, self.watch.limits), consumer.walk().wanted());
+    fn feed_through(&mut self, cache: &Cache, plan: &Plan, input: &Input, consumer: &mut dyn Consumer) -> Result {
+        let whole = Plan::whole(&input.options);
+        let reading = (input.for_parser(), whole.contents, &input.options.password, input.unwrapped_name());
+        let key = cache::key(&input.upload, &reading, self.watch.limits);
         let mut entry = cache.get(&key);
         self.record.cached = matches!(entry, Some(Entry::Whole(_)));
         // OCR is too slow to read ahead for the pieces to come.
         if entry.is_none() && consumer.walk().is_resumed() && !self.job.takes_ocr() {
-            cache.put(key, entry.insert(self.read_whole(cache, input)?).clone());
+            cache.put(key, entry.insert(self.read_whole(cache, &whole, input)?).clone());
         }
         if let Some(Entry::Whole(recording)) = entry {
-            return recording.replay(wanted, self.watch.limits, consumer);
+            return recording.replay(plan, self.watch.limits, consumer);
         }
-        let mut recorder = (entry.is_none() && wanted == SectionRange::ALL).then(|| cache.recorder());
-        let outcome = self.stream_after(consumer.walk().figures_before(), Task::Read, wanted, input, |event| {
-            if let (Some(recorder), Event::Frame(frame, bytes)) = (&mut recorder, event) {
-                recorder.record(frame, bytes);
+        let mut recorder = (entry.is_none() && *plan == whole).then(|| cache.recorder());
+        let outcome = self.read_tree(Task::Read, plan, input, &mut |event| {
+            if let Some(recorder) = &mut recorder {
+                recorder.record(event);
             }
             consumer.take(event)
         });
@@ -49,20 +51,19 @@ impl Run<'_> {
     }
 
     /// Takes at most half the time, so that the piece can still be read alone if the whole is too much.
-    fn read_whole(&mut self, cache: &Cache, input: &Input) -> Result<Entry> {
+    fn read_whole(&mut self, cache: &Cache, whole: &Plan, input: &Input) -> Result<Entry> {
         let deadline = self.watch.deadline;
         self.watch.deadline -= self.job.limits.wall_clock() / 2;
         let mut recorder = cache.recorder();
-        let outcome = self.stream(Task::Read, SectionRange::ALL, input, |event| {
-            let is_full = matches!(event, Event::Frame(frame, bytes) if !recorder.record(frame, bytes));
-            Ok(if is_full { Break(()) } else { Continue(()) })
+        let outcome = self.read_tree(Task::Read, whole, input, &mut |event| {
+            Ok(if recorder.record(event) { Continue(()) } else { Break(()) })
         });
         self.watch.deadline = deadline;
         match outcome {
             // These say nothing of the document.
             Err(error) if matches!(error.code, Io | Busy | SandboxUnavailable) => Err(error),
-            // These may be an attack, which a second worker's success must not hide from the log.
-            Err(error) if matches!(error.code, SandboxViolation | ProtocolViolation) => Err(error),
+            // It may be an attack, which a second worker's success must not hide from the log.
+            Err(error) if error.code.is_alarm() => Err(error),
             _ => Ok(recorder.finish().map_or(Entry::Unfit, Entry::Whole)),
         }
     }

@@ -14,7 +14,7 @@ impl Run<'_> {
     /// When this returns the workers are being killed, and may not be gone yet.
     pub fn deliver(&mut self, upload: &Upload, render: &mut dyn Render, out: &mut dyn Write) -> Result<Summary> {
         self.validate(upload)
-            .and_then(|()| self.select(Input::new(upload, self.job)))
+            .and_then(|()| self.select(&Input::new(upload, self.job), &self.job.options.selection()))
             .and_then(|input| self.work_on(&input, render, out))
             .inspect(|summary| self.record.add_summary(summary))
             .map_err(|error| error.addressed_to(self.audience()))

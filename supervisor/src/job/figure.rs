@@ -3,7 +3,7 @@
 use std::num::NonZeroU32;
 use std::ops::ControlFlow::Continue;
 
-use docmoat_protocol::{Failure, Figure, Frame, Framing, SectionRange, Task};
+use docmoat_protocol::{Failure, Figure, Frame, Framing, NameHint, SectionRange, Task};
 
 use super::images::Drawn;
 use super::{Input, Run};
@@ -34,7 +34,8 @@ impl Run<'_> {
                 (self.draw(input, section, framing, kind, room)?, section)
             }
             Figure::File { section, crop } => {
-                let picture = Input { upload: Upload::new(file.into()), options: Options::default() };
+                let picture =
+                    Input { upload: Upload::new(file.into()), options: Options::default(), hint: NameHint::None };
                 match self.draw(&picture, 1, Framing { crop: Some(crop), ..framing }, kind, room) {
                     Err(error) if matches!(error.code, ErrorCode::Unsupported | ErrorCode::UnknownEncoding) => {
                         return Err(Error::from_failure(Failure::FigureNotStored, limits));

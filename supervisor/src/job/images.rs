@@ -9,10 +9,10 @@ use docmoat_protocol::{Document, Failure, Frame, Framing, Limitation, Limitation
 
 use super::{Input, Run};
 use crate::caps::LARGEST_ATTACHED_BYTES;
-use crate::delivery::{Circumstances, Event, Notes, Pager, Summary, noun};
+use crate::delivery::{Circumstances, Event, Notes, Pager, Scope, Summary, noun};
 use crate::error::{Error, ErrorCode, Result};
 use crate::image::{Image, base64_bytes, encode};
-use crate::options::{ImageFormat, Region, Rendering, attached_framing};
+use crate::options::{AttachmentNumber, ImageFormat, Region, Rendering, attached_framing};
 use crate::reading::{Delivered, Extracted};
 
 pub(super) struct Drawn {
@@ -34,10 +34,11 @@ impl Run<'_> {
         let number = image.section;
         out.write_all(&image.data).map_err(Error::cannot_write)?;
         let mut notes = Notes::default();
-        limitations.into_iter().for_each(|limitation| notes.add(limitation, Some(number)));
+        limitations.into_iter().for_each(|limitation| notes.add(limitation, &Scope::default(), Some(number)));
         Ok(Summary {
             document,
             shown: (number, number),
+            attachments: Vec::new(),
             notes: notes.to_vec(Circumstances { audience: self.audience(), ..Circumstances::default() }),
             extracted: if notes.has_loss { Extracted::Partial } else { Extracted::Unknown },
             delivered: Delivered { from: None, to: None, complete: false },
@@ -49,41 +50,50 @@ impl Run<'_> {
     /// Draws the sections that `pager` wants images of. The text stands without them, so a failure is only noted,
     /// unless the request was for a region.
     pub(super) fn illustrate(&mut self, input: &Input, region: Option<Region>, pager: &mut Pager) -> Result {
-        let Some((format, numbers)) = pager.wanted_images() else { return Ok(()) };
+        let Some((format, wanted)) = pager.wanted_images() else { return Ok(()) };
         if region.is_some() && !format.is_drawable() {
             return Err(Error::from_failure(Failure::NotDrawable(format), self.watch.limits));
         }
-        let framing = attached_framing(format.section_kind(), region, self.watch.limits);
         let is_of_image =
             |it: &Limitation| matches!(it.code, LimitationCode::FontNotDrawn | LimitationCode::PartNotDrawn);
         let not_attached = [Limitation { code: LimitationCode::ImageNotAttached, detail: 0 }];
         // The size of the image before. A document's pages are much alike, so this saves drawing one in vain.
-        let mut expected_bytes = 0;
-        for (index, number) in numbers.into_iter().enumerate() {
+        let (mut expected_bytes, mut source) = (0, (AttachmentNumber::default(), Ok(input.clone())));
+        for (index, subject) in wanted.iter().enumerate() {
             let room = pager.room_for_images();
             if expected_bytes > room {
-                pager.end_before(number);
+                pager.end_before(index);
                 break;
             }
             // Only the first image gives up quality for room, since the others can wait for the next reply.
             let largest = if index == 0 { room.min(LARGEST_ATTACHED_BYTES) } else { LARGEST_ATTACHED_BYTES };
             let drawn = if Instant::now() < self.watch.deadline {
-                self.draw(input, number, framing, ImageFormat::Jpeg, largest)
+                if source.0 != subject.scope.attachment {
+                    source = (subject.scope.attachment.clone(), self.select(input, &subject.scope.attachment.0));
+                }
+                let framing = attached_framing(subject.scope.section_kind, region, self.watch.limits);
+                source.1.clone().and_then(|own| self.draw(&own, subject.section, framing, ImageFormat::Jpeg, largest))
             } else {
                 Err(Error::timeout(self.watch.limits))
             };
             match drawn {
                 Ok(Drawn { image, .. }) if index > 0 && base64_bytes(&image.data) > room => {
-                    pager.end_before(number);
+                    pager.end_before(index);
                     break;
                 }
                 Ok(Drawn { image, mut limitations, .. }) => {
                     expected_bytes = base64_bytes(&image.data);
                     limitations.retain(is_of_image);
-                    pager.attach(number, Some(image), &limitations);
+                    pager.attach(subject, Some(image), &limitations);
                 }
-                Err(error) if region.is_some() || is_alarm(error.code) => return Err(error),
-                Err(_) => pager.attach(number, None, &not_attached),
+                Err(error) if region.is_some() || error.code == ErrorCode::Io => return Err(error),
+                // A sign of an attack must reach the audit log, and the caller too unless an attachment gave it.
+                Err(error) if error.code.is_alarm() && subject.scope.attachment.depth() == 0 => return Err(error),
+                Err(error) if error.code.is_alarm() => {
+                    self.record.add_attachment_error(error.code);
+                    pager.attach(subject, None, &not_attached);
+                }
+                Err(_) => pager.attach(subject, None, &not_attached),
             }
         }
         Ok(())
@@ -115,6 +125,7 @@ impl Run<'_> {
         let image = Image {
             label: format!("{} {number}", noun(document.format.section_kind())),
             section: number,
+            attachment: None,
             media_type: kind.media_type().into(),
             width: picture.width,
             height: picture.height,
@@ -122,9 +133,4 @@ impl Run<'_> {
         };
         Ok(Drawn { document, image, limitations })
     }
-}
-
-/// A sign of an attack must reach the caller and the audit log, and a caller who has left needs no more images.
-fn is_alarm(code: ErrorCode) -> bool {
-    matches!(code, ErrorCode::SandboxViolation | ErrorCode::ProtocolViolation | ErrorCode::Io)
 }

@@ -1,12 +1,18 @@
 //! Runs one job to its end on the calling thread: from a worker or the cache, through delivery, to a writer.
 
+mod ahead;
 mod attachment;
 mod cached;
+mod conversation;
 mod deliver;
 mod figure;
 mod images;
 mod record;
 mod run;
+mod share;
+mod tree;
+
+use docmoat_protocol::{NameHint, ParseOptions};
 
 pub use self::record::Record;
 pub use self::run::Run;
@@ -87,14 +93,21 @@ impl Job {
 }
 
 /// One document that workers are asked about: the one that was sent, or a file within it.
+#[derive(Clone)]
 struct Input {
     upload: Upload,
     options: Options,
+    hint: NameHint,
 }
 
 impl Input {
     fn new(upload: &Upload, job: &Job) -> Self {
         let ocr = if job.takes_ocr() { job.options.ocr } else { None };
-        Self { upload: upload.clone(), options: Options { ocr, ..job.options.clone() } }
+        let hint = job.options.name.as_deref().map_or(NameHint::None, NameHint::of);
+        Self { upload: upload.clone(), options: Options { ocr, ..job.options.clone() }, hint }
+    }
+
+    fn for_parser(&self) -> ParseOptions {
+        ParseOptions { name_hint: self.hint, ..self.options.for_parser() }
     }
 }

@@ -1,5 +1,6 @@
 //! What one job did and used. It has no field that could hold a name, text, query or password.
 
+use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
 use docmoat_protocol::{FileType, Format};
@@ -8,7 +9,7 @@ use serde::{Serialize, Serializer};
 use super::Job;
 use crate::advice::Dialect;
 use crate::delivery::{Summary, Upload};
-use crate::error::Error;
+use crate::error::{Error, ErrorCode};
 use crate::process::Usage;
 use crate::reading::Extracted;
 
@@ -29,11 +30,17 @@ pub struct Record {
     /// Whether OCR was on.
     ocr: bool,
     images: usize,
+    /// How many were met, unless the cache had them.
+    pub(super) attachments: u32,
+    /// How many of them failed with each code, so that an attack within a file shows though the job succeeds.
+    pub attachment_errors: BTreeMap<&'static str, u64>,
     location_asked: bool,
     location_given: bool,
     pub cached: bool,
     pub wall_ms: f64,
     pub cpu_ms: f64,
+    #[serde(skip)]
+    cpu: Duration,
     peak_memory_bytes: u64,
 }
 
@@ -63,9 +70,14 @@ impl Record {
         self.wall_ms = milliseconds(started.elapsed());
     }
 
-    pub(super) fn add_usage(&mut self, usages: &[Usage]) {
-        self.cpu_ms = milliseconds(usages.iter().map(|usage| usage.cpu).sum());
-        self.peak_memory_bytes = usages.iter().map(|usage| usage.peak_bytes).max().unwrap_or(0);
+    pub(super) fn add_usage(&mut self, usage: Usage) {
+        self.cpu += usage.cpu;
+        self.cpu_ms = milliseconds(self.cpu);
+        self.peak_memory_bytes = self.peak_memory_bytes.max(usage.peak_bytes);
+    }
+
+    pub(super) fn add_attachment_error(&mut self, code: ErrorCode) {
+        *self.attachment_errors.entry(code.name()).or_default() += 1;
     }
 }
 

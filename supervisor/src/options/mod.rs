@@ -1,5 +1,6 @@
 //! What a caller may ask of a job. The command line, HTTP and the Rust API all fill these types.
 
+mod attachments;
 mod pictures;
 
 use std::num::{NonZeroU32, NonZeroU64};
@@ -7,6 +8,7 @@ use std::str::FromStr;
 
 use docmoat_protocol::{self as wire, NameHint, ParseOptions, SectionRange};
 
+pub use self::attachments::{AttachmentNumber, Attachments};
 pub use self::pictures::{ImageFormat, Images, Ocr, Region, Rendering, attached_framing};
 use crate::error::{Error, ErrorCode};
 
@@ -21,6 +23,9 @@ pub struct Options {
     /// What to do with text that a person looking at the page cannot see
     #[cfg_attr(feature = "clap", arg(long, value_enum, default_value_t, value_name = "CHOICE"))]
     pub concealed: Concealed,
+    /// Give only the main content: no running heads or page numbers, and none of a web page's menus, notices and sidebars
+    #[cfg_attr(feature = "clap", arg(long))]
+    pub main: bool,
     /// Whether tracked changes read as accepted, or are shown
     #[cfg_attr(feature = "clap", arg(long, value_enum, default_value_t, value_name = "CHOICE"))]
     pub revisions: Revisions,
@@ -33,9 +38,15 @@ pub struct Options {
     /// The file's name, to show and as a hint where the bytes cannot tell CSV or Markdown from plain text
     #[cfg_attr(feature = "clap", arg(long))]
     pub name: Option<String>,
-    /// Read this attachment of a mail, counted from 1
-    #[cfg_attr(feature = "clap", arg(long, value_name = "N"))]
+    /// What to do with the files within it
+    #[cfg_attr(feature = "clap", arg(long, value_enum, default_value_t, value_name = "CHOICE"))]
+    pub attachments: Attachments,
+    /// Read this attachment alone, counted from 1. `nested_attachment` then counts within it
+    #[cfg_attr(feature = "clap", arg(skip))]
     pub attachment: Option<NonZeroU32>,
+    /// Read this attachment alone, as a document of its own: 2, or 2.1 for one within that
+    #[cfg_attr(feature = "clap", arg(id = "attachment", long = "attachment", value_name = "NUMBER", value_parser = AttachmentNumber::parse))]
+    pub nested_attachment: Option<AttachmentNumber>,
     /// Which pages and photos to read by OCR [default: off, or what the server was started with]
     #[cfg_attr(feature = "clap", arg(long, env = "DOCMOAT_OCR", value_enum, value_name = "CHOICE"))]
     pub ocr: Option<Ocr>,
@@ -148,14 +159,22 @@ fn parse_delimiter(text: &str) -> Result<u8, &'static str> {
 }
 
 impl Options {
+    /// The steps to the attachment that is to be read alone.
+    pub(crate) fn selection(&self) -> Vec<u32> {
+        let nested = self.nested_attachment.iter().flat_map(|number| &number.0).copied();
+        self.attachment.map(NonZeroU32::get).into_iter().chain(nested).collect()
+    }
+
+    /// But for what the name suggests, which differs from one attachment to the next.
     pub(crate) fn for_parser(&self) -> ParseOptions {
         ParseOptions {
             include_concealed: self.concealed == Concealed::Include,
             show_revisions: self.revisions == Revisions::Show,
             encoding: self.encoding.clone(),
             delimiter: self.delimiter,
-            name_hint: self.name.as_deref().map_or(NameHint::None, NameHint::of),
+            name_hint: NameHint::None,
             include_location: self.include_location,
+            main_only: self.main,
             ocr: match self.ocr.unwrap_or_default() {
                 Ocr::Off => wire::Ocr::Off,
                 Ocr::Auto => wire::Ocr::Auto,

@@ -13,7 +13,7 @@ use std::time::Instant;
 use bytes::Bytes;
 
 pub use self::keeper::{Keeper, Usage, kill_all_and_die};
-pub use self::pool::Pool;
+pub use self::pool::{Core, Pool, default_workers};
 pub use self::script::Script;
 pub use self::worker::Worker;
 use crate::error::Result;
@@ -42,6 +42,9 @@ pub trait Link: Send {
 
     /// Waits for at least one byte, or says why none will come.
     fn receive(&mut self, buffer: &mut [u8], watch: &Watch) -> Result<usize>;
+
+    /// Lets this many bytes come beyond the limit on output, as attachments do.
+    fn allow(&mut self, _bytes: u64) {}
 
     fn has_hung_up(&self) -> bool {
         false

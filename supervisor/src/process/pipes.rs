@@ -27,6 +27,8 @@ pub struct Pipes {
     errors: Option<PipeReader>,
     unsent: VecDeque<Bytes>,
     received_bytes: u64,
+    error_bytes: u64,
+    allowance: u64,
 }
 
 impl Pipes {
@@ -44,6 +46,8 @@ impl Pipes {
             errors: Some(errors),
             unsent: VecDeque::new(),
             received_bytes: 0,
+            error_bytes: 0,
+            allowance: 0,
         })
     }
 
@@ -75,13 +79,17 @@ impl Pipes {
     /// Standard error could quote the document, so it is counted and never shown.
     fn discard_errors(&mut self) {
         match self.errors.as_mut().map(|errors| errors.read(&mut [0; DEFAULT_PIPE_BYTES])) {
-            Some(Ok(count @ 1..)) => self.received_bytes += count as u64,
+            Some(Ok(count @ 1..)) => self.error_bytes += count as u64,
             _ => self.errors = None,
         }
     }
 }
 
 impl Link for Pipes {
+    fn allow(&mut self, bytes: u64) {
+        self.allowance = bytes;
+    }
+
     fn has_hung_up(&self) -> bool {
         poll(&mut [PollFd::new(self.output.as_fd(), PollFlags::empty())], 0u8) != Ok(0)
     }
@@ -113,7 +121,7 @@ impl Link for Pipes {
             }
             let count = if has_output { self.output.read(buffer).unwrap_or(0) } else { 0 };
             self.received_bytes += count as u64;
-            if self.received_bytes > watch.limits.max_output {
+            if self.received_bytes.saturating_sub(self.allowance) + self.error_bytes > watch.limits.max_output {
                 return Err(Error::too_much_output(watch.limits));
             } else if count > 0 {
                 return Ok(count);

@@ -1,7 +1,9 @@
 //! Workers that are started and locked ahead of need. Each still reads one document and dies.
 
 use std::collections::VecDeque;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::num::NonZeroUsize;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
 use docmoat_protocol::{Setup, Trial, VERSION};
 
@@ -19,12 +21,50 @@ pub struct Pool {
     waiting: Mutex<VecDeque<Worker>>,
     /// What a worker for OCR is sent.
     pub ocr_models: Option<OcrModels>,
+    /// How many workers should run at once.
+    pub cores: OnceLock<usize>,
+    cores_in_use: AtomicUsize,
+}
+
+pub fn default_workers() -> usize {
+    std::thread::available_parallelism().map_or(2, NonZeroUsize::get).max(2)
+}
+
+/// A claim on one core. It is no slot, so a job that borrows some turns no other job away.
+pub struct Core<'a>(&'a Pool);
+
+impl Core<'_> {
+    /// Whether jobs have come since, which need it back.
+    pub fn is_contested(&self) -> bool {
+        self.0.cores_in_use.load(Ordering::Relaxed) > self.0.cores()
+    }
+}
+
+impl Drop for Core<'_> {
+    fn drop(&mut self) {
+        self.0.cores_in_use.fetch_sub(1, Ordering::Relaxed);
+    }
 }
 
 impl Pool {
     pub fn new(program: Program, limits: &Limits, allow_no_landlock: bool) -> Self {
         let setup = setup_for(limits, allow_no_landlock);
-        Self { program, script: None, setup, waiting: Mutex::default(), ocr_models: None }
+        let (waiting, cores, cores_in_use) = Default::default();
+        Self { program, script: None, setup, waiting, ocr_models: None, cores, cores_in_use }
+    }
+
+    fn cores(&self) -> usize {
+        *self.cores.get_or_init(default_workers)
+    }
+
+    /// The one that every job has.
+    pub fn own_core(&self) -> Core<'_> {
+        self.cores_in_use.fetch_add(1, Ordering::Relaxed);
+        Core(self)
+    }
+
+    pub fn idle_core(&self) -> Option<Core<'_>> {
+        Some(self.own_core()).filter(|core| !core.is_contested())
     }
 
     fn start(&self, setup: &Setup) -> Result<Worker> {

@@ -1,5 +1,7 @@
 //! One worker as a source of frames.
 
+use std::time::Instant;
+
 use bytes::Bytes;
 use docmoat_protocol::{Failure, Frame, Ready, Request, Setup, Violation, codec};
 
@@ -16,6 +18,8 @@ pub struct Worker {
     buffer: Vec<u8>,
     /// The part of `buffer` that is read and not yet decoded.
     unread: std::ops::Range<usize>,
+    /// What ended it while it ran ahead. It comes after the frames before it.
+    failure: Option<Error>,
 }
 
 impl Worker {
@@ -25,7 +29,7 @@ impl Worker {
     }
 
     pub fn over(link: impl Link + 'static) -> Self {
-        Self { link: Box::new(link), buffer: vec![0; FIRST_BUFFER_BYTES], unread: 0..0 }
+        Self { link: Box::new(link), buffer: vec![0; FIRST_BUFFER_BYTES], unread: 0..0, failure: None }
     }
 
     /// Starts the clock, and waits until the worker is locked down.
@@ -51,15 +55,39 @@ impl Worker {
 
     /// Starts the clock, and waits for one frame.
     pub fn next_frame(&mut self, watch: &Watch) -> Result<Frame> {
-        if let Some(keeper) = self.link.keeper() {
-            keeper.set_deadline(watch.deadline);
-        }
+        self.set_deadline(watch.deadline);
         loop {
             match self.buffered_frame()? {
                 Some((frame, _)) => return Ok(frame),
                 None => self.receive(watch)?,
             }
         }
+    }
+
+    pub fn set_deadline(&mut self, deadline: Instant) {
+        if let Some(keeper) = self.link.keeper() {
+            keeper.set_deadline(deadline);
+        }
+    }
+
+    /// Takes in frames for later, until `watch` cancels or they come to `most_bytes`. Says whether no more will come.
+    pub fn run_ahead(&mut self, most_bytes: usize, watch: &Watch) -> bool {
+        let mut skimmed = 0;
+        while self.unread.len() < most_bytes {
+            match codec::skim(&self.buffer[self.unread.clone()][skimmed..]) {
+                Ok(Some((size, false))) => skimmed += size,
+                Ok(Some((_, true))) | Err(_) => return true,
+                Ok(None) => match self.receive(watch) {
+                    Ok(()) => {}
+                    Err(error) if error == Error::cancelled() => return false,
+                    Err(error) => {
+                        self.failure = Some(error);
+                        return true;
+                    }
+                },
+            }
+        }
+        false
     }
 
     /// The next frame with its bytes, if all of it has arrived.
@@ -73,13 +101,16 @@ impl Worker {
 
     /// Waits until more bytes have arrived.
     pub fn receive(&mut self, watch: &Watch) -> Result {
+        if let Some(error) = self.failure.take() {
+            return Err(error);
+        }
         let was_full = self.unread.end == self.buffer.len();
         // A large frame that comes a byte at a time is moved once, not once for each byte.
         if self.unread.start > 0 {
             self.buffer.copy_within(self.unread.clone(), 0);
             self.unread = 0..self.unread.len();
         }
-        // The codec refuses a frame over 1 MiB, so this stops at 2 MiB.
+        // The codec refuses a frame over 1 MiB, so this stops at 2 MiB unless the worker runs ahead.
         if was_full && (self.buffer.len() < BUSY_BUFFER_BYTES || self.unread.end == self.buffer.len()) {
             self.buffer.resize(2 * self.buffer.len(), 0);
         }

@@ -1,8 +1,8 @@
 //! How a [`Reader`] runs jobs: its slots, waiting workers and cache, on the caller's thread or on tokio's.
 
 use std::io::{self, Write};
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 use bytes::Bytes;
@@ -51,8 +51,10 @@ impl Reader {
     /// Starts no worker yet.
     pub fn idle(settings: Settings, audit: Option<Audit>, script: Option<Script>) -> Self {
         let Settings { limits, workers, cache_size, allow_no_landlock, ocr, ocr_models, program } = settings;
-        let workers = workers.clamp(1, MOST_WORKERS.into());
         let mut pool = Pool::new(program, &limits, allow_no_landlock);
+        // A single command leaves it open, since counting the cores takes longer than most readings need.
+        pool.cores = if workers == 0 { OnceLock::new() } else { workers.into() };
+        let workers = workers.clamp(1, MOST_WORKERS.into());
         pool.ocr_models = ocr_models;
         pool.script = script;
         let cache = (cache_size > 0).then(|| Cache::new(cache_size.try_into().unwrap_or(usize::MAX)));

@@ -2,7 +2,6 @@
 
 mod jobs;
 
-use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -16,13 +15,8 @@ use crate::job::{Job, Run, Work};
 use crate::limits::Limits;
 use crate::models::OcrModels;
 use crate::options::{Ocr, Options, Paging, Rendering, Searching};
-use crate::process::Program;
+use crate::process::{Program, default_workers};
 use crate::reading::{Coverage, Findings, Info, Markdown, Reading, Rendered};
-
-#[doc(hidden)]
-pub fn default_workers() -> usize {
-    std::thread::available_parallelism().map_or(2, NonZeroUsize::get).max(2)
-}
 
 /// How to set up a [`Reader`].
 #[derive(Clone, Debug)]
@@ -80,10 +74,19 @@ impl Reader {
     /// A piece of a document as blocks, or all of it.
     pub async fn read(&self, document: impl Into<Vec<u8>>, options: &Options, paging: &Paging) -> Result<Reading> {
         let (values, summary) = self.values(Work::read(paging.clone()), document.into(), options).await?;
-        let Summary { notes, extracted, delivered, next_cursor, images, .. } = summary;
+        let Summary { attachments, notes, extracted, delivered, next_cursor, images, .. } = summary;
         let Values { document, parser_version, sections, .. } = values;
         let (document, coverage) = (document.ok_or_else(Error::internal)?, Coverage { extracted, delivered });
-        Ok(Reading { document, parser_version, sections, limitations: notes, coverage, next_cursor, images })
+        Ok(Reading {
+            document,
+            parser_version,
+            sections,
+            attachments,
+            limitations: notes,
+            coverage,
+            next_cursor,
+            images,
+        })
     }
 
     /// A piece of a document as Markdown for a model, with the content fenced as untrusted.
@@ -109,7 +112,8 @@ impl Reader {
     pub async fn info(&self, document: impl Into<Vec<u8>>, options: &Options) -> Result<Info> {
         let (Values { document, outline, sections, .. }, summary) =
             self.values(Work::Info, document.into(), options).await?;
-        Ok(Info { document: document.ok_or_else(Error::internal)?, outline, sections, limitations: summary.notes })
+        let (document, Summary { attachments, notes, .. }) = (document.ok_or_else(Error::internal)?, summary);
+        Ok(Info { document, outline, sections, attachments, limitations: notes })
     }
 
     /// Where `query` occurs, whatever its letter case and line breaks.

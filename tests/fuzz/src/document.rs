@@ -1,6 +1,8 @@
 //! One format's reader: any bytes as the document.
 
-use docmoat_protocol::{Format, Frame, Framing, NameHint, Request, SectionKind, SectionRange, Task};
+use docmoat_protocol::{
+    Contents, Format, Frame, Framing, Handover, NameHint, Request, SectionKind, SectionRange, Task,
+};
 use libfuzzer_sys::Corpus;
 
 use crate::{wire, worker};
@@ -28,6 +30,7 @@ fn request_for(format: Format, document: &[u8]) -> Request {
     request.options.include_concealed = dice & 0x80 != 0;
     request.options.show_revisions = dice & 0x40 != 0;
     request.options.include_location = dice & 0x20 != 0;
+    request.options.main_only = document.len() % 4 == 1;
     request.options.name_hint = match format {
         Format::Csv => NameHint::Csv,
         Format::Tsv => NameHint::Tsv,
@@ -41,13 +44,19 @@ fn request_for(format: Format, document: &[u8]) -> Request {
     (request.task, request.sections) = match (dice % 8, format) {
         (0, _) if dice & 0x08 != 0 => (Task::Identify, SectionRange::ALL),
         (0, _) => (Task::Info, SectionRange::ALL),
-        (1, Format::Eml | Format::Msg) => (Task::Attachment(1), SectionRange::ALL),
-        (1, _) if dice & 0x08 != 0 => (Task::Figure(1 + u32::from(dice >> 4 & 1)), SectionRange::ALL),
+        (1, _) if dice & 0x10 != 0 && !is_picture => (Task::Attachments, SectionRange::ALL),
+        (1, _) if dice & 0x08 != 0 => (Task::Figure(1 + u32::from(dice >> 5 & 1)), SectionRange::ALL),
         (1, _) => (Task::Read, SectionRange { first: 2, last: 3 }),
         (roll, _) if (is_picture && roll > 2) || (format == Format::Pdf && roll == 2) => {
             (Task::Render(FRAMING), SectionRange { first: 1, last: 1 })
         }
         _ => (Task::Read, SectionRange::ALL),
+    };
+    request.handover = match request.task {
+        Task::Attachments => Some(Handover { first: 2, contents: Contents::One }),
+        Task::Info => Some(Handover { first: 1, contents: Contents::Names }),
+        Task::Read if request.sections == SectionRange::ALL => Some(Handover { first: 1, contents: Contents::Files }),
+        _ => None,
     };
     request
 }

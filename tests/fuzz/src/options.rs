@@ -29,7 +29,10 @@ fn honest_worker(request: &Request) -> Vec<u8> {
     assert!(is_within, "a request raised a limit");
     assert!(0 < first && first <= last, "a worker was asked for sections {first} to {last}");
     let failure = match request.task {
-        Task::Attachment(_) => Failure::NoSuchAttachment { attachment_count: 0 },
+        _ if request.handover.is_some_and(|it| it.contents == Contents::One) => {
+            Failure::NoSuchAttachment { attachment_count: 0 }
+        }
+        Task::Attachments => return encoded(&[wire::document(PAGES), Frame::End]),
         Task::Render(_) => Failure::NotDrawable(Format::Pdf),
         _ if first > PAGES => Failure::OutOfRange { section_count: PAGES },
         _ if asked.sections < PAGES => Failure::LimitExceeded(Limit::Sections),

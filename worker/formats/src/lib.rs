@@ -1,5 +1,6 @@
-//! OpenDocument, web pages, books, mail, text and photos. Each module detects its format and opens it.
+//! OpenDocument, web pages, books, mail, archives, text and photos. Each module detects its format and opens it.
 
+pub mod archive;
 mod delimited;
 pub mod epub;
 pub mod mail;

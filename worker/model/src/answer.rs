@@ -3,11 +3,15 @@
 use std::io::{self, Write};
 use std::ops::RangeInclusive;
 
-use docmoat_protocol::{Damage, Document, Failure, Figure, FileType, Frame, Limit, Section, SectionKind, Status, Task};
+use docmoat_protocol::{
+    Damage, Document, Failure, Figure, FileType, Format, Frame, Limit, LimitationCode, Section, SectionKind, Status,
+    Task,
+};
 
+use crate::attachments::{Objects, Outbox};
 use crate::job::Job;
 use crate::panics;
-use crate::reader::{Attachment, Drawing, Overview, SectionReader};
+use crate::reader::{Container, Drawing, Overview, SectionReader};
 use crate::sink::{Artwork, Sink};
 use crate::stop::{Result, Stop};
 
@@ -25,23 +29,57 @@ impl<'a> Answer<'a> {
     /// Says what the file is, so that even a failure can. It stops a job that asks for no more.
     pub fn identify(&mut self, file_type: FileType) -> Result {
         self.file_type = Some(file_type);
-        if self.sink.job.task == Task::Identify { Err(Stop::Identified) } else { Ok(()) }
+        if self.sink.job.task == Task::Identify { Err(Stop::Answered) } else { Ok(()) }
     }
 
     /// Does what the request asks with a document that has been opened.
     pub fn serve(&mut self, overview: Overview, reader: &mut dyn SectionReader) -> Result {
+        self.write_sections(overview, reader)?;
+        let Some(wanted) = self.sink.job.handover else { return Ok(()) };
+        let mut outbox = Outbox::new(&mut self.sink, wanted);
+        reader.hand_over(&mut outbox)?;
+        outbox.finish()
+    }
+
+    /// As [`Answer::serve`], for an archive or the like, which `hand_over` empties.
+    pub fn serve_container(&mut self, format: Format, hand_over: impl FnMut(&mut Outbox) -> Result) -> Result {
+        let overview = Overview::new(Document::new(format, 0)).with(LimitationCode::AttachmentsNotRead, true);
+        self.serve(overview, &mut Container(hand_over))
+    }
+
+    /// As [`Answer::serve`], for a document whose sections may show `objects`.
+    pub fn serve_with_objects(
+        &mut self,
+        overview: Overview,
+        reader: &mut dyn SectionReader,
+        objects: &dyn Objects,
+    ) -> Result {
+        let (job, kind) = (self.sink.job, overview.document.format.section_kind());
+        self.sink.objects = Some(Vec::new());
+        self.write_sections(overview, reader)?;
+        let Some(wanted) = job.handover else { return Ok(()) };
+        // Objects are numbered through the whole document, whichever sections were asked for.
+        let unread = if job.task == Task::Attachments { self.sink.section_count } else { job.sections.first - 1 };
+        let mut nowhere = io::sink();
+        let mut counter = Sink::counter(&mut nowhere, job, self.sink.section_count);
+        counter.objects = Some(Vec::new());
+        job.peek(|| read_through(&mut counter, kind, unread, reader))?;
+        let shown = [counter.objects, self.sink.objects.take()].into_iter().flatten().flatten().collect();
+        let mut outbox = Outbox::new(&mut self.sink, wanted);
+        outbox.offer_objects(shown, objects)?;
+        outbox.finish()
+    }
+
+    fn write_sections(&mut self, overview: Overview, reader: &mut dyn SectionReader) -> Result {
         let job = self.sink.job;
-        if let Task::Attachment(number) = job.task {
-            let Attachment { hint, bytes } = reader.attachment(number)?;
-            self.file_type = None;
-            self.sink.send(&Frame::Attachment(hint))?;
-            return self.sink.send_bytes(bytes);
-        }
         let kind = overview.document.format.section_kind();
         if let Task::Figure(_) = job.task {
             return self.figure(kind, overview.document.section_count, reader);
         }
         let wanted = self.announce(overview.document)?;
+        if job.task == Task::Attachments {
+            return Ok(());
+        }
         for limitation in overview.limitations {
             self.sink.limitation_with(limitation.code, limitation.detail)?;
         }
@@ -93,8 +131,9 @@ impl<'a> Answer<'a> {
         if let Some(file_type) = self.file_type {
             self.sink.send(&Frame::Identified(file_type))?;
         }
+        self.sink.report_expansion()?;
         match outcome {
-            Ok(()) | Err(Stop::Identified) => self.sink.send(&Frame::End)?,
+            Ok(()) | Err(Stop::Answered) => self.sink.send(&Frame::End)?,
             Err(Stop::Failed(failure)) => self.sink.send(&Frame::Failure(failure))?,
             Err(Stop::PipeClosed | Stop::Restart | Stop::FigureFound) => return outcome,
         }

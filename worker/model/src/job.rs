@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::cell::Cell;
 
-use docmoat_protocol::{Failure, Limit, Ocr, ParseLimits, ParseOptions, Request, SectionRange, Status, Task};
+use docmoat_protocol::{Failure, Handover, Limit, Ocr, ParseLimits, ParseOptions, Request, SectionRange, Status, Task};
 use encoding_rs::{Encoding, UTF_8};
 
 use crate::stop::Result;
@@ -12,6 +12,7 @@ pub struct Job<'a> {
     pub task: Task,
     pub(crate) sections: SectionRange,
     pub(crate) figures_before: Option<u32>,
+    pub handover: Option<Handover>,
     pub options: &'a ParseOptions,
     pub limits: ParseLimits,
     pub password: Option<&'a str>,
@@ -29,6 +30,7 @@ impl<'a> Job<'a> {
             task: request.task,
             sections: request.sections,
             figures_before: if request.sections.first == 1 { Some(0) } else { request.figures_before },
+            handover: request.handover,
             options: &request.options,
             limits: request.limits,
             password: request.password.as_deref(),

@@ -5,6 +5,7 @@
 //! ask [`style`] what a person can see, and write to the [`Sink`].
 
 mod answer;
+mod attachments;
 pub mod caps;
 pub mod container;
 pub mod deck;
@@ -24,7 +25,8 @@ pub use docmoat_layout::geometry;
 pub use docmoat_math as math;
 
 pub use self::answer::Answer;
+pub use self::attachments::{Member, Object, Objects, Outbox};
 pub use self::job::{Decoded, Job};
-pub use self::reader::{Attachment, Drawing, Overview, SectionReader, iso_timestamp};
+pub use self::reader::{Drawing, Overview, SectionReader, iso_timestamp};
 pub use self::sink::{Artwork, Draft, Sink, report_damage};
 pub use self::stop::{Result, Stop, ignore_damage};

@@ -2,10 +2,9 @@
 
 use std::ops::RangeInclusive;
 
-use docmoat_protocol::{
-    Damage, Document, Failure, Format, Framing, Limitation, LimitationCode, NameHint, Picture, Timestamp,
-};
+use docmoat_protocol::{Damage, Document, Format, Framing, Limitation, LimitationCode, Picture, Timestamp};
 
+use crate::attachments::Outbox;
 use crate::job::Decoded;
 use crate::sink::Sink;
 use crate::stop::Result;
@@ -52,9 +51,9 @@ pub trait SectionReader {
         Err(Damage::Structure.into())
     }
 
-    /// Hands over a file within this one, counted from 1.
-    fn attachment(&mut self, _number: u32) -> Result<Attachment<'_>> {
-        Err(Failure::NoSuchAttachment { attachment_count: 0 }.into())
+    /// Offers every file that is attached, always in the same order.
+    fn hand_over(&mut self, _outbox: &mut Outbox) -> Result {
+        Ok(())
     }
 }
 
@@ -65,17 +64,25 @@ impl<F: FnMut(u32, &mut Sink) -> Result> SectionReader for F {
     }
 }
 
+/// A format that has nothing but attachments is one too.
+pub(crate) struct Container<F>(pub F);
+
+impl<F: FnMut(&mut Outbox) -> Result> SectionReader for Container<F> {
+    fn write(&mut self, _: u32, _: &mut Sink) -> Result {
+        Ok(())
+    }
+
+    fn hand_over(&mut self, outbox: &mut Outbox) -> Result {
+        self.0(outbox)
+    }
+}
+
 pub struct Drawing {
     /// The section's own size, in points or pixels.
     pub size: [f32; 2],
     pub picture: Picture,
     pub samples: Vec<u8>,
     pub limitations: Vec<LimitationCode>,
-}
-
-pub struct Attachment<'a> {
-    pub hint: NameHint,
-    pub bytes: &'a [u8],
 }
 
 /// A date as ISO 8601 writes it, with or without a time and a zone.

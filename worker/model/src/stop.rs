@@ -7,8 +7,8 @@ pub type Result<T = ()> = std::result::Result<T, Stop>;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stop {
     Failed(Failure),
-    /// The file's type is known, and was all that was asked.
-    Identified,
+    /// All that was asked is known or sent: the file's type, or one attachment.
+    Answered,
     /// The figure that was asked for is in the sink.
     FigureFound,
     /// The supervisor has gone.

@@ -4,6 +4,7 @@ mod art;
 mod compatibility;
 mod drawing;
 pub mod encryption;
+pub mod flat;
 mod math;
 mod objects;
 mod package;

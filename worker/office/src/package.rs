@@ -5,10 +5,11 @@ use docmoat_model::geometry::Bounds;
 use docmoat_model::prose::WriteFragment;
 use docmoat_model::scene::{Gallery, Picture};
 use docmoat_model::xml::{Node, Tree, Xml};
-use docmoat_model::{Artwork, Result};
-use docmoat_protocol::FileType;
+use docmoat_model::{Artwork, Member, Object, Objects, Result, caps, ignore_damage};
+use docmoat_protocol::{FileType, Limit};
 use docmoat_vision::picture::thumbnail;
 use memchr::memmem;
+use rustc_hash::FxHashSet;
 
 const CONTENT_TYPES: &str = "[Content_Types].xml";
 
@@ -42,9 +43,13 @@ const USUAL_FOLDERS: [(&str, FileType); 3] =
     [("word/", FileType::Docx), ("xl/", FileType::Xlsx), ("ppt/", FileType::Pptx)];
 
 pub fn detect(zip: &Zip) -> Option<FileType> {
-    let content_types = zip.declaration(CONTENT_TYPES);
-    let declared = MAIN_PARTS.iter().find(|(ending, _)| memmem::find(&content_types, ending.as_bytes()).is_some());
-    Some(declared.or_else(|| USUAL_MAIN_PARTS.iter().find(|(name, _)| zip.has(name)))?.1)
+    let usual = || USUAL_MAIN_PARTS.iter().find(|(name, _)| zip.has(name)).map(|part| part.1);
+    declared_type(&zip.declaration(CONTENT_TYPES)).or_else(usual)
+}
+
+/// What a package is that has these content types.
+pub fn declared_type(content_types: &[u8]) -> Option<FileType> {
+    MAIN_PARTS.iter().find(|(ending, _)| memmem::find(content_types, ending.as_bytes()).is_some()).map(|part| part.1)
 }
 
 /// A package that neither declares a known main part nor has one in the usual place.
@@ -61,6 +66,8 @@ pub struct Package<'a> {
     /// The document, workbook or presentation.
     pub main: Part,
     pub write_fragment: WriteFragment,
+    /// It lies within another, and is gone by the time that objects are handed over.
+    pub is_chunk: bool,
     gallery: Gallery,
 }
 
@@ -89,7 +96,7 @@ impl<'a> Package<'a> {
         let named =
             root.all_of("officeDocument").chain(USUAL_MAIN_PARTS.map(|(name, _)| name)).find(|name| zip.has(name));
         let Some(main) = named.map(|name| Part::open(zip, name)).transpose()? else { return Ok(None) };
-        Ok(Some(Self { zip, root, main, write_fragment, gallery: Gallery::default() }))
+        Ok(Some(Self { zip, root, main, write_fragment, is_chunk: false, gallery: Gallery::default() }))
     }
 
     /// Reads the relationships of the part `name`.
@@ -123,8 +130,48 @@ impl<'a> Package<'a> {
         name.and_then(|name| self.zip.read(name).ok()).map_or(Artwork::Absent, |file| Artwork::File(file, crop))
     }
 
+    /// The file of a chart or an equation, which is held whole.
+    pub fn small_object(&self, name: &str) -> Result<Option<Vec<u8>>> {
+        let fits = self.zip.size(name).is_some_and(|size| size <= caps::CHART_BYTES);
+        if fits { ignore_damage(self.zip.read(name)) } else { Ok(None) }
+    }
+
+    /// The embedded object in the part `name`.
+    pub fn object(&self, name: &str) -> Object {
+        if self.is_chunk {
+            Object::Inline(Member::or_lost(Objects::open(self, name)).into())
+        } else {
+            Object::Stored(name.into())
+        }
+    }
+
     pub fn has_macros(&self) -> bool {
         self.main.first_of("vbaProject").is_some()
+    }
+}
+
+impl Objects for Package<'_> {
+    /// A chart's own workbook is read as that chart.
+    fn stored(&self) -> Vec<String> {
+        let mut names: Vec<&str> = self.zip.names().filter(|name| name.contains("/embeddings/")).collect();
+        if !names.is_empty() {
+            let charts = self.zip.names().filter(|name| name.contains("/charts/") && name.ends_with(".xml"));
+            let targets =
+                charts.filter_map(|name| self.zip.job.peek(|| self.part(name)).ok()).flat_map(|it| it.relationships);
+            let charted: FxHashSet<String> = targets.map(|found| found.target.to_ascii_lowercase()).collect();
+            names.retain(|name| !charted.contains(*name));
+        }
+        names.sort_unstable();
+        names.into_iter().map(String::from).collect()
+    }
+
+    fn open(&self, name: &str) -> Result<Member<'static>> {
+        if self.zip.size(name).is_some_and(|size| size > self.zip.job.limits.attachment_bytes) {
+            return Err(Limit::Input.into());
+        }
+        let member = Member::of_object_file(self.zip.read(name)?, self.zip.job)?;
+        // Any part that wraps a file is called oleObject1.bin or the like.
+        Ok(member.named(name.rsplit('/').next().filter(|own| !own.ends_with(".bin")).unwrap_or_default()))
     }
 }
 

@@ -5,19 +5,19 @@ use std::ops::RangeInclusive;
 
 use docmoat_layout::page::Title;
 use docmoat_layout::{Hierarchy, Leaf, REACH, Typeset};
-use docmoat_model::{Drawing, Job, Result, SectionReader, Sink, page, panics};
+use docmoat_model::{Drawing, Job, Outbox, Result, SectionReader, Sink, page, panics};
 use docmoat_protocol::{Damage, Framing, LimitationCode, Status, Task};
 use docmoat_vision::ocr::Models;
 use hayro_syntax::Pdf;
 use hayro_syntax::object::Dict;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::content::{Interpreter, Library};
-use crate::extras::{self, Annotations, PageLabels, Structure, outline};
+use crate::extras::{self, Annotations, Files, PageLabels, Structure, outline};
 use crate::file::{Page, PageTree};
 use crate::layers::Layers;
 use crate::proof::{self, Press};
-use crate::{drawing, sight};
+use crate::{drawing, sight, xfa};
 
 pub struct Pages<'a> {
     pdf: &'a Pdf,
@@ -39,6 +39,11 @@ pub struct Pages<'a> {
     hierarchy: Option<Hierarchy>,
     /// The pages that were loaded for it and are yet to be read, each with the bytes that it expanded to.
     sampled: FxHashMap<u32, (Loaded, u64)>,
+    files: Option<Files<'a>>,
+    /// The pages that are known to have no annotation with a file.
+    without_files: FxHashSet<u32>,
+    /// It stands in place of the only page.
+    pub form: Option<xfa::Form>,
 }
 
 /// A page that is ready to be written.
@@ -50,10 +55,14 @@ struct Loaded {
 
 impl SectionReader for Pages<'_> {
     fn outline(&mut self, _: RangeInclusive<u32>, sink: &mut Sink) -> Result {
-        self.outline.iter().try_for_each(|entry| sink.outline(entry.level, &entry.title, entry.page))
+        let mut entries = self.outline.iter().filter(|_| self.form.is_none());
+        entries.try_for_each(|entry| sink.outline(entry.level, &entry.title, entry.page))
     }
 
     fn write(&mut self, number: u32, sink: &mut Sink) -> Result {
+        if let Some(form) = &self.form {
+            return form.write(sink);
+        }
         let (job, is_read) = (sink.job, sink.job.task == Task::Read && !sink.is_counter());
         self.move_window(number, if job.task == Task::Info { 0 } else { REACH }, job);
         let place = self.window.iter().position(|(own, _)| *own == number).ok_or(Damage::MissingPart)?;
@@ -104,10 +113,20 @@ impl SectionReader for Pages<'_> {
     fn draw(&mut self, number: u32, framing: &Framing, _: &mut Sink) -> Result<Drawing> {
         drawing::render(self.drawable(number)?, framing)
     }
+
+    fn hand_over(&mut self, outbox: &mut Outbox) -> Result {
+        let Some(mut files) = self.files.take() else { return Ok(()) };
+        for (number, page) in (1..).zip(&self.tree.pages).filter(|(number, _)| !self.without_files.contains(number)) {
+            if let Some(page) = page {
+                panics::contain(|| files.add_page(number, page, &mut self.library.layers));
+            }
+        }
+        files.hand_over(outbox)
+    }
 }
 
 impl<'a> Pages<'a> {
-    pub fn new(pdf: &'a Pdf, catalog: &Dict<'a>, tree: &'a PageTree<'a>, job: &'a Job<'a>) -> Self {
+    pub fn new(pdf: &'a Pdf, catalog: &Dict<'a>, tree: &'a PageTree<'a>, files: Files<'a>, job: &'a Job<'a>) -> Self {
         let outline = outline::read(pdf.xref(), catalog, tree);
         let mut titles = FxHashMap::<_, Vec<_>>::default();
         for entry in &outline {
@@ -128,6 +147,9 @@ impl<'a> Pages<'a> {
             window: VecDeque::new(),
             hierarchy: None,
             sampled: FxHashMap::default(),
+            files: Some(files),
+            without_files: FxHashSet::default(),
+            form: None,
         }
     }
 
@@ -196,6 +218,7 @@ impl<'a> Pages<'a> {
         interpreter.draw(page)?;
         let mut annotations = Annotations::read(page, self.needs_appearances, &mut interpreter)?;
         let Interpreter { mut canvas, parts, .. } = interpreter;
+        self.without_files.extend((!annotations.has_files).then_some(number));
         if let Some(structure) = &mut self.structure {
             // A broken structure costs the page only its tags.
             panics::contain(|| structure.tag(page, &mut canvas));

@@ -110,7 +110,10 @@ fn run(command: Command, flags: &ArgMatches, samples: &[Sample], out: &mut Outpu
                 Some(client) => {
                     client.probe().map(|()| ("The server is ready.\n".into(), json!({ "ok": true }), None))?
                 }
-                None => sandbox.reader(Some(&models))?.report(samples).map(|it| (it.to_text(), json!(it), it.error))?,
+                None => sandbox
+                    .reader(Some(&models), None)?
+                    .report(samples)
+                    .map(|it| (it.to_text(), json!(it), it.error))?,
             };
             let text = if format == OutputFormat::Json { format!("{json}\n") } else { text };
             out.write_all(text.as_bytes()).map_err(Error::cannot_write)?;
@@ -162,9 +165,10 @@ impl Sandbox {
     }
 
     /// For one command, which starts each worker as it needs it and reads nothing twice.
-    fn reader(&self, models: Option<&Models>) -> Result<Reader> {
+    fn reader(&self, models: Option<&Models>, workers: Option<u16>) -> Result<Reader> {
         clean_up_on_signals();
-        let mut settings = self.settings(1, 0);
+        let mut settings =
+            self.settings(workers.map_or(if self.is_strict() { STRICT_WORKERS } else { 0 }, usize::from), 0);
         settings.ocr_models = models.map_or(Ok(None), Models::load)?;
         Ok(Reader::idle(settings, None, None))
     }

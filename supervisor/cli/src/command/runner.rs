@@ -32,7 +32,10 @@ impl<'a> Runner<'a> {
         let job = Job { work, options, view, limits: sandbox.limits.resolve(None) }.checked()?;
         let backend = match remote.client()? {
             Some(client) => Backend::Server(client, flags),
-            None => Backend::Local(sandbox.reader(job.takes_ocr().then_some(&models))?),
+            None => {
+                let workers = flags.try_get_one("workers").ok().flatten().copied();
+                Backend::Local(sandbox.reader(job.takes_ocr().then_some(&models), workers)?)
+            }
         };
         Ok(Self { job, backend })
     }

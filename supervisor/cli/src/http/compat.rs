@@ -3,14 +3,15 @@
 use std::borrow::Cow;
 use std::num::NonZeroU64;
 
-use docmoat_supervisor::internal::{Bounds, Dialect, Reply, Result, Work};
-use docmoat_supervisor::{Error, ErrorCode, Options, Paging};
+use docmoat_supervisor::internal::{Bounds, Dialect, Render, Reply, Result, Work};
+use docmoat_supervisor::{Attachments, Error, ErrorCode, Limits, Options, Paging};
 use hyper::header::{ACCEPT, CONTENT_DISPOSITION, CONTENT_TYPE};
 use hyper::http::request::Parts;
 use hyper::{HeaderMap, Method, StatusCode};
 use serde_json::{Value, json};
 
 use super::envelope::{Content, Envelope, Schema};
+use super::recursive::Recursive;
 use super::reply::{self, HTML, JSON, MARKDOWN, Response, TEXT, XML};
 
 /// The first step of each path that Tika serves, whether or not docmoat does.
@@ -94,10 +95,18 @@ impl Route {
         }
     }
 
-    pub fn envelope(&self) -> Envelope {
+    /// Tika's plain metadata is the document's alone, and its clients can ask for that anywhere.
+    pub fn attachments(&self, headers: &HeaderMap) -> Attachments {
+        let is_skipped = header(headers, "x-tika-skip-embedded").eq_ignore_ascii_case("true");
+        let is_metadata = matches!(self.answer, Answer::Field { .. } | Answer::Reading(Content::None, Schema::Object));
+        if is_skipped || is_metadata { Attachments::List } else { Attachments::Read }
+    }
+
+    pub fn renderer(&self, limits: &Limits) -> Box<dyn Render + Send> {
         match self.answer {
-            Answer::Reading(content, schema) => Envelope::new(content, schema),
-            Answer::Field { .. } | Answer::MediaType => Envelope::new(Content::None, Schema::Object),
+            Answer::Reading(content, Schema::List) => Box::new(Recursive::new(content, limits.max_output)),
+            Answer::Reading(content, schema) => Box::new(Envelope::new(content, schema)),
+            Answer::Field { .. } | Answer::MediaType => Box::new(Envelope::new(Content::None, Schema::Object)),
         }
     }
 

@@ -1,12 +1,12 @@
 //! Wraps a reading in the JSON that clients of Tika and Open WebUI expect.
-//! Every key is fixed here, since those clients act on some keys and a document must never name one.
 
-use docmoat_protocol::{Block, BlockKind, Document, LimitationCode, Section, SectionKind, Status};
-use docmoat_supervisor::internal::{Head, OutputFormat, Prose, Render, Summary, View};
+use docmoat_protocol::{Block, BlockKind, Document, Section, SectionKind, Status};
+use docmoat_supervisor::internal::{Entry, Head, OutputFormat, Prose, Render, Summary, View};
 use docmoat_supervisor::{Error, Extracted};
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
-use super::xhtml::Xhtml;
+use super::metadata::{Tika, is_cut};
+use super::xhtml::{self, Xhtml};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Content {
@@ -26,7 +26,7 @@ pub enum Schema {
     Raw,
     /// Tika 3's object.
     Object,
-    /// A list of one such object.
+    /// A list of such objects, which [`Recursive`](super::recursive::Recursive) writes.
     List,
     /// Tika 4's object.
     Object4,
@@ -41,6 +41,10 @@ pub struct Envelope {
     scratch: Vec<u8>,
     /// The metadata of the page that is open.
     page: Option<Value>,
+    /// The number and name of the attachment at hand.
+    attachment: Option<(String, String)>,
+    /// Its name is yet to be written, which waits for a page to stand on.
+    is_name_due: bool,
 }
 
 impl Content {
@@ -56,7 +60,22 @@ impl Content {
 
 impl Envelope {
     pub fn new(content: Content, schema: Schema) -> Self {
-        Self { content, schema, inner: content.renderer(), scratch: Vec::new(), page: None }
+        Self {
+            content,
+            schema,
+            inner: content.renderer(),
+            scratch: Vec::new(),
+            page: None,
+            attachment: None,
+            is_name_due: false,
+        }
+    }
+
+    /// What comes before the content, whatever the document.
+    pub fn begin(&self, out: &mut Vec<u8>) {
+        if matches!(self.content, Content::Html | Content::Xml) {
+            out.extend(xhtml::OPENING.bytes());
+        }
     }
 
     /// Passes on what the inner renderer writes, as part of a JSON string where the schema has one.
@@ -88,53 +107,52 @@ impl Envelope {
         self.page.take().map(|metadata| out.extend(format!(r#"","metadata":{metadata}}}"#).bytes())).is_some()
     }
 
-    fn key(&self, name: &str) -> String {
-        format!("{}:{name}", if self.schema == Schema::Object4 { "tk" } else { "X-TIKA" })
+    fn tika(&self) -> Tika {
+        if self.schema == Schema::Object4 { Tika::Four } else { Tika::Three }
     }
 
-    fn metadata(&self, head: &Head) -> Value {
-        let document = head.document;
-        let has_pages = document.format.section_kind() != SectionKind::Body;
-        let facts = [
-            ("Content-Type", Some(document.file_type.media_type().into())),
-            ("Content-Length", Some(head.upload.bytes.len().to_string())),
-            ("dc:title", document.title.clone()),
-            ("dc:creator", document.author.clone()),
-            ("dcterms:created", document.created.map(|time| time.to_string())),
-            ("dcterms:modified", document.modified.map(|time| time.to_string())),
-            ("xmpTPg:NPages", has_pages.then(|| document.section_count.to_string())),
-        ];
-        let mut metadata: Map<_, _> =
-            facts.into_iter().filter_map(|(key, value)| Some((key.into(), value?.into()))).collect();
-        metadata.insert(
-            self.key(if self.schema == Schema::Object4 { "parsed-by" } else { "Parsed-By" }),
-            json!(["docmoat"]),
-        );
-        metadata.into()
+    fn is_object(&self) -> bool {
+        !matches!(self.schema, Schema::Raw | Schema::Pages)
     }
 }
 
 impl Render for Envelope {
     fn opening(&mut self, head: &Head, out: &mut Vec<u8>) {
-        if matches!(self.schema, Schema::List | Schema::Pages) {
+        if self.schema == Schema::Pages {
             out.push(b'[');
-        }
-        if !matches!(self.schema, Schema::Raw | Schema::Pages) {
-            out.extend(self.metadata(head).to_string().bytes());
+        } else if self.is_object() {
+            let facts = self.tika().facts(Some(head.document), Some(head.upload.bytes.len() as u64));
+            out.extend(Value::from(facts).to_string().bytes());
             out.pop();
             if self.content != Content::None {
-                out.extend(format!(r#","{}":""#, self.key("content")).bytes());
+                out.extend(format!(r#","{}":""#, self.tika().content_key()).bytes());
             }
         }
         self.inner(out, |inner, out| inner.opening(head, out));
     }
 
+    fn attachment(&mut self, entry: &Entry, _: bool, out: &mut Vec<u8>) {
+        (self.attachment, self.is_name_due) = (Some((entry.number.to_string(), entry.name.clone())), true);
+        if self.schema != Schema::Pages {
+            self.inner(out, |inner, out| inner.attachment(entry, false, out));
+            // Markdown has its marker.
+            self.is_name_due = self.content != Content::Markdown;
+        }
+    }
+
     fn section(&mut self, section: &Section, document: &Document, out: &mut Vec<u8>) {
         if self.schema == Schema::Pages {
             let (page, kind) = (section.number - 1, section.kind.name());
-            self.open_page(json!({ "page": page, "total_pages": document.section_count, "section_kind": kind }), out);
+            let mut metadata = json!({ "page": page, "total_pages": document.section_count, "section_kind": kind });
+            if let Some((number, name)) = &self.attachment {
+                (metadata["attachment"], metadata["attachment_name"]) = (json!(number), json!(name));
+            }
+            self.open_page(metadata, out);
         }
         self.inner(out, |inner, out| inner.section(section, document, out));
+        if let (Some((_, name)), true) = (&self.attachment, std::mem::take(&mut self.is_name_due)) {
+            self.own_block(BlockKind::Heading, name.clone(), out);
+        }
         if let (SectionKind::Sheet, Some(name)) = (section.kind, &section.name) {
             self.own_block(BlockKind::Heading, name.clone(), out);
         }
@@ -158,34 +176,25 @@ impl Render for Envelope {
     fn closing(&mut self, outcome: Result<&Summary, &Error>, out: &mut Vec<u8>) {
         // The reply to a failure is its status, and what was written is dropped.
         let Ok(summary) = outcome else { return };
-        let codes: Vec<&str> = summary.notes.iter().map(|note| note.code.as_str()).collect();
-        let is_cut = codes.contains(&LimitationCode::WriteLimitReached.name());
         if self.schema == Schema::Pages && self.page.is_none() {
             // Open WebUI takes an empty list for a failure, and a deck may have no slide.
             self.open_page(json!({ "page": 0, "total_pages": 0 }), out);
         }
         // A client that set a limit has no room for more, and looks for Tika's key.
-        if summary.extracted == Extracted::Partial && !is_cut {
+        if summary.extracted == Extracted::Partial && !is_cut(summary) {
             self.own_block(BlockKind::Paragraph, summary.partial_notice(), out);
         }
         self.inner(out, |inner, out| inner.closing(outcome, out));
         if let Some(page) = &mut self.page {
             page["extracted"] = summary.extracted.name().into();
-            page["limitations"] = codes.join(",").into();
+            page["limitations"] = summary.codes().join(",").into();
         }
         self.close_page(out);
-        if !matches!(self.schema, Schema::Raw | Schema::Pages) {
-            let (quote, extracted) = (if self.content == Content::None { "" } else { "\"" }, summary.extracted.name());
-            let cut = match (is_cut, self.schema) {
-                (false, _) => "",
-                (true, Schema::Object4) => r#","tk:exception:write-limit-reached":"true""#,
-                (true, _) => r#","X-TIKA:EXCEPTION:write_limit_reached":"true""#,
-            };
-            let coverage = format!(r#""docmoat:extracted":"{extracted}","docmoat:limitations":{}"#, json!(codes));
-            out.extend(format!("{quote}{cut},{coverage}}}").bytes());
-        }
-        if matches!(self.schema, Schema::List | Schema::Pages) {
+        if self.schema == Schema::Pages {
             out.push(b']');
+        } else if self.is_object() {
+            let quote = if self.content == Content::None { "" } else { "\"" };
+            out.extend(format!("{quote},{}", &Value::from(self.tika().coverage(summary)).to_string()[1..]).bytes());
         }
     }
 }

@@ -79,6 +79,7 @@ fn parameter(arg: &Arg) -> Value {
             json!({ "type": "string", "pattern": r"^([0-9]{1,6}(\.[0-9]+)?,){2}[1-9][0-9]{0,5}(\.[0-9]+)?,[1-9][0-9]{0,5}(\.[0-9]+)?$" })
         }
         Some("SIZE") => json!({ "type": "string", "pattern": "^[0-9]{1,9}([kMG]B|[KMG]iB)?$" }),
+        Some("NUMBER") => json!({ "type": "string", "pattern": r"^[1-9][0-9]{0,8}(\.[1-9][0-9]{0,8}){0,7}$" }),
         Some("RANGE") => json!({ "type": "string", "pattern": "^[1-9][0-9]{0,8}(-([1-9][0-9]{0,8})?)?$" }),
         _ => json!({ "type": "string", "minLength": u8::from(arg.is_required_set()) }),
     };

@@ -49,10 +49,9 @@ pub fn success(media_type: &'static str, Reply { body, summary, slot }: Reply) -
     let is_large = body.len() > LARGEST_REPLY_WITHOUT_SLOT;
     let mut response =
         plain(media_type, if is_large { Bytes::from_owner(HoldingSlot(body, slot)) } else { body.into() });
-    let codes: Vec<&str> = summary.notes.iter().map(|note| note.code.as_str()).collect();
     let facts = [
         (EXTRACTED, summary.extracted.name()),
-        (LIMITATIONS, &codes.join(",")),
+        (LIMITATIONS, &summary.codes().join(",")),
         (NEXT_CURSOR, summary.next_cursor.as_deref().unwrap_or_default()),
     ];
     for (name, value) in facts.into_iter().filter(|(_, value)| !value.is_empty()) {

@@ -136,7 +136,7 @@ impl Server {
             if let Answer::MediaType = route.answer {
                 return Ok(reply::plain(TEXT, self.reader.identify(slot, job, document).await?.media_type()));
             }
-            Ok(route.success(self.reader.run(slot, Box::new(route.envelope()), job, document).await?))
+            Ok(route.success(self.reader.run(slot, route.renderer(&job.limits), job, document).await?))
         };
         let error: Error = match outcome.await {
             Ok(response) => return response,
@@ -159,6 +159,7 @@ impl Server {
         self.access.admit(headers)?;
         let mut options = Options::default();
         options.password = password(headers, PASSWORD_HEADER)?.or(password(headers, "password")?);
+        options.attachments = route.attachments(headers);
         let work = route.work(compat::write_limit(headers)?);
         let excess = if let Answer::MediaType = route.answer { Excess::CutOut } else { Excess::Refused };
         if excess == Excess::Refused {

@@ -35,5 +35,5 @@ fn job_for(target: &str) -> Result<(Job, Box<dyn Render + Send>)> {
     let request = hyper::Request::put(target).body(()).map_err(|_| Error::internal())?;
     let (_, route) = Route::find(&request.into_parts().0).ok_or_else(Error::internal)?;
     let job = Job { work: route.work(None), options: Options::default(), view: View::default(), limits };
-    Ok((job, Box::new(route.envelope())))
+    Ok((job, route.renderer(&limits)))
 }

@@ -4,7 +4,11 @@ use std::io::Write;
 
 use docmoat_protocol::{Block, BlockKind, Document, Section};
 use docmoat_supervisor::Error;
-use docmoat_supervisor::internal::{Head, Render, Summary};
+use docmoat_supervisor::internal::{Entry, Head, Render, Summary};
+
+/// The title stays empty: Haystack would put its text on the first page.
+pub const OPENING: &str =
+    r#"<html xmlns="http://www.w3.org/1999/xhtml"><head><meta charset="utf-8"/><title></title></head><body>"#;
 
 #[derive(Default)]
 pub struct Xhtml {
@@ -73,11 +77,12 @@ fn escape(text: &str, out: &mut Vec<u8>) {
 }
 
 impl Render for Xhtml {
-    /// The title stays empty: Haystack would put its text on the first page.
     fn opening(&mut self, _: &Head, out: &mut Vec<u8>) {
-        out.extend(
-            br#"<html xmlns="http://www.w3.org/1999/xhtml"><head><meta charset="utf-8"/><title></title></head><body>"#,
-        );
+        out.extend(OPENING.bytes());
+    }
+
+    fn attachment(&mut self, _: &Entry, _: bool, out: &mut Vec<u8>) {
+        self.close_page(out);
     }
 
     fn section(&mut self, _: &Section, _: &Document, out: &mut Vec<u8>) {

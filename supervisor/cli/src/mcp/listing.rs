@@ -18,7 +18,7 @@ use crate::caps::{MOST_LEVELS, MOST_LISTED, MOST_VISITED};
 const OTHER_EXTENSIONS: &[&str] = &[
     "docm", "dotx", "dotm", "dot", "xlsm", "xltx", "xltm", "xlt", "pptm", "ppsx", "ppsm", "potx", "potm", "pps", "pot",
     "ott", "ots", "otp", "htm", "xhtml", "mht", "mhtml", "md", "log", "text", "tab", "json", "xml", "jpg", "tif",
-    "heif",
+    "heif", "gz", "tgz", "bz2", "tbz2", "txz", "dat",
 ];
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]

@@ -37,7 +37,7 @@ struct ReadCall {
     /// Models send a single page as a number, whatever the schema says.
     pages: Option<Value>,
     cursor: Option<String>,
-    attachment: Option<NonZeroU32>,
+    attachment: Option<Value>,
     encoding: Option<String>,
     /// Four numbers, or a string of them.
     region: Option<Value>,
@@ -53,7 +53,7 @@ struct SearchCall {
     path: PathBuf,
     query: String,
     cursor: Option<String>,
-    attachment: Option<NonZeroU32>,
+    attachment: Option<Value>,
     encoding: Option<String>,
 }
 
@@ -61,8 +61,7 @@ pub fn describe() -> Vec<Tool> {
     let formats: Vec<String> = Format::ALL.iter().map(|format| format.name().to_uppercase()).collect();
     let text = |description: &str| json!({ "type": "string", "description": description });
     let path = text("As list_documents gives it");
-    let attachment =
-        json!({ "type": "integer", "minimum": 1, "description": "A mail's attachment, in place of the mail" });
+    let attachment = text("Only the file within it that has this number, such as 2 or 2.1");
     let encoding = text("For a text file that is not UTF-8, such as windows-1252");
     let tool = |name: &'static str, description: String, properties: Value, required: &[&str]| {
         let schema =
@@ -81,8 +80,8 @@ pub fn describe() -> Vec<Tool> {
             "read_document",
             format!(
                 "Reads a document as Markdown, about 16,000 characters at a time, with a marker for each page, sheet or \
-                 slide and notes on what could not be read. The last line says how to go on. Photos, scans and \
-                 drawings come as images. Formats: {}. {UNTRUSTED}",
+                 slide and notes on what could not be read. Attached and archived files follow it. The last line says how \
+                 to go on. Photos, scans and drawings come as images. Formats: {}. {UNTRUSTED}",
                 formats.join(", ")
             ),
             json!({
@@ -173,7 +172,7 @@ fn parse<T: DeserializeOwned>(arguments: JsonObject) -> Result<T> {
 fn read_job(arguments: JsonObject) -> Result<(PathBuf, Work, Options)> {
     let ReadCall { path, pages, cursor, attachment, encoding, region, images, figure, include_location } =
         parse(arguments)?;
-    let (mut options, mut paging) = (options_with(attachment, encoding), Paging::default());
+    let (mut options, mut paging) = (options_with(attachment, encoding)?, Paging::default());
     options.sections = pages.map(from_any).transpose()?;
     options.include_location = include_location;
     paging.cursor = cursor;
@@ -187,11 +186,11 @@ fn read_job(arguments: JsonObject) -> Result<(PathBuf, Work, Options)> {
     Ok((path, one_reply(paging, Some(LARGEST_MCP_REPLY_BYTES)), options))
 }
 
-fn options_with(attachment: Option<NonZeroU32>, encoding: Option<String>) -> Options {
+fn options_with(attachment: Option<Value>, encoding: Option<String>) -> Result<Options> {
     let mut options = Options::default();
-    options.attachment = attachment;
+    options.nested_attachment = attachment.map(from_any).transpose()?;
     options.encoding = encoding;
-    options
+    Ok(options)
 }
 
 fn from_any<T: std::str::FromStr<Err = Error>>(value: Value) -> Result<T> {
@@ -202,5 +201,5 @@ fn search_job(arguments: JsonObject) -> Result<(PathBuf, Work, Options)> {
     let SearchCall { path, query, cursor, attachment, encoding } = parse(arguments)?;
     let mut searching = Searching::default();
     searching.cursor = cursor;
-    Ok((path, Work::Search(query, searching), options_with(attachment, encoding)))
+    Ok((path, Work::Search(query, searching), options_with(attachment, encoding)?))
 }

@@ -3,13 +3,23 @@
 use docmoat_protocol::{Format, Limitation};
 
 use super::{Pager, Position};
-use crate::delivery::Notes;
+use crate::delivery::{Notes, Scope, anchors};
 use crate::image::{Image, base64_bytes};
 use crate::options::Images;
 
+/// A section that is to come with an image.
+#[derive(Clone)]
+pub struct Subject {
+    pub scope: Scope,
+    pub section: u32,
+}
+
 /// How the piece stood before a section that wants an image, which may turn out not to fit.
 pub(super) struct Checkpoint {
-    pub section: u32,
+    /// That image's place among those of the piece.
+    pub image: usize,
+    /// How many were listed.
+    pub attachments: usize,
     pub cursor: Option<String>,
     pub body_bytes: usize,
     pub notes: Notes,
@@ -18,12 +28,8 @@ pub(super) struct Checkpoint {
 
 impl Pager<'_> {
     /// If it takes images, the document's format and the sections to draw.
-    pub fn wanted_images(&self) -> Option<(Format, Vec<u32>)> {
-        if self.images == Images::Off {
-            None
-        } else {
-            Some((self.walk.document.as_ref()?.format, self.pictured.clone()))
-        }
+    pub fn wanted_images(&self) -> Option<(Format, Vec<Subject>)> {
+        if self.images == Images::Off { None } else { Some((self.walk.root.as_ref()?.format, self.pictured.clone())) }
     }
 
     /// How many more bytes of images, in Base64, the reply has room for.
@@ -33,9 +39,9 @@ impl Pager<'_> {
         self.bounds.max_bytes.map_or(usize::MAX, |most| most.saturating_sub(taken))
     }
 
-    /// Ends the reply, with a cursor, before a section whose image it wanted. Never the first such section.
-    pub fn end_before(&mut self, section: u32) {
-        let Some(checkpoint) = self.checkpoints.drain(..).find(|checkpoint| checkpoint.section == section) else {
+    /// Ends the reply, with a cursor, before the section whose image it wanted at this place. Never the first.
+    pub fn end_before(&mut self, image: usize) {
+        let Some(checkpoint) = self.checkpoints.drain(..).find(|checkpoint| checkpoint.image == image) else {
             return;
         };
         self.end_section(None);
@@ -43,14 +49,20 @@ impl Pager<'_> {
         self.next_cursor = checkpoint.cursor;
         self.walk.notes = checkpoint.notes;
         self.last = checkpoint.last;
+        self.walk.levels.listed.truncate(checkpoint.attachments);
     }
 
     /// Takes the image of a section, if one could be made, and what it lacks.
-    pub fn attach(&mut self, section: u32, image: Option<Image>, limitations: &[Limitation]) {
-        self.attached.extend(image);
+    pub fn attach(&mut self, Subject { scope, section }: &Subject, image: Option<Image>, limitations: &[Limitation]) {
+        let placed = |image: Image| Image {
+            label: anchors::holder(&scope.attachment) + &image.label,
+            attachment: scope.attachment.spelled(),
+            ..image
+        };
+        self.attached.extend(image.map(placed));
         let earlier_notes = self.checkpoints.iter_mut().map(|checkpoint| &mut checkpoint.notes);
         for notes in earlier_notes.chain([&mut self.walk.notes]) {
-            limitations.iter().for_each(|limitation| notes.add(*limitation, Some(section)));
+            limitations.iter().for_each(|limitation| notes.add(*limitation, scope, Some(*section)));
         }
     }
 }

@@ -9,9 +9,10 @@ use std::ops::ControlFlow::{self, Break, Continue};
 use docmoat_protocol::{Anchor, Block, BlockKind, Frame, Limitation, LimitationCode, Section, Status};
 
 use self::images::Checkpoint;
+pub use self::images::Subject;
 use super::anchors::Anchors;
 use super::walk::{Spot, Walk};
-use super::{Consumer, Event, Render, Summary};
+use super::{Consumer, Event, Render, Scope, Summary};
 use crate::error::{Error, ErrorCode, Result};
 use crate::image::Image;
 use crate::limits::Limits;
@@ -50,6 +51,7 @@ const UNLIMITED: Budget = Budget { chars: u64::MAX, blocks: u64::MAX, sections: 
 /// Where the piece ends so far.
 #[derive(Clone, Default)]
 struct Position {
+    /// The last of the document's own.
     section: u32,
     anchors: Anchors,
     anchor: Anchor,
@@ -75,7 +77,7 @@ pub struct Pager<'a> {
     next_cursor: Option<String>,
     images: Images,
     /// The sections that are to come with an image.
-    pictured: Vec<u32>,
+    pictured: Vec<Subject>,
     checkpoints: Vec<Checkpoint>,
     attached: Vec<Image>,
 }
@@ -122,6 +124,8 @@ impl<'a> Pager<'a> {
     }
 
     fn block(&mut self, block: &Block) -> Result<ControlFlow<()>> {
+        let concealed = self.walk.levels.concealed(block);
+        let block = concealed.as_ref().unwrap_or(block);
         let Some(spot) = self.walk.arrive(block)? else { return Ok(Continue(())) };
         if self.next_cursor.is_some() {
             // A piece that is full and has no text yet looks on for some.
@@ -163,7 +167,7 @@ impl<'a> Pager<'a> {
     }
 
     fn add_own_note(&mut self, code: LimitationCode) {
-        self.walk.notes.add(Limitation { code, detail: 0 }, None);
+        self.walk.notes.add(Limitation { code, detail: 0 }, &Scope::default(), None);
     }
 
     /// How many bytes of the block's text, from `offset` on, the bound on the reply's bytes leaves room for.
@@ -205,33 +209,66 @@ impl<'a> Pager<'a> {
     }
 
     fn show_section(&mut self, status: Option<Status>, first: Anchor) {
-        let (None, Some(section), Some(document)) = (&self.shown, &self.walk.section, &self.walk.document) else {
-            return;
-        };
+        let (None, Some(section)) = (&self.shown, &self.walk.section) else { return };
         let mut section = section.clone();
         section.status = status.unwrap_or(section.status);
         let is_pictured = self.images.covers(section.kind, section.status);
         if is_pictured && self.bounds.max_bytes.is_some() && !self.pictured.is_empty() {
             self.checkpoints.push(Checkpoint {
-                section: section.number,
+                image: self.pictured.len(),
+                attachments: self.walk.levels.listed.len(),
                 cursor: self.walk.cursor(Spot { block: 0, offset: 0 }, false),
                 body_bytes: self.body.len(),
                 notes: self.walk.notes.clone(),
                 last: self.last.clone(),
             });
         }
+        self.show_attachments();
+        let (Some(document), Some(anchors)) = (self.walk.document(), self.walk.anchors()) else { return };
         self.render.section(&section, document, &mut self.body);
-        self.last = Position { section: section.number, anchors: Anchors::new(&section, document), anchor: first };
+        let own = if self.walk.levels.innermost().is_none() { section.number } else { self.last.section };
+        self.last = Position { section: own, anchors, anchor: first };
         self.first_anchor.get_or_insert_with(|| self.last.anchors.of(first).to_string());
-        self.left.sections -= 1;
+        self.left.sections = self.left.sections.saturating_sub(1);
         if is_pictured {
-            self.pictured.push(section.number);
+            self.pictured.push(Subject { scope: self.walk.scope(), section: section.number });
             self.left.images -= 1;
         }
         for limitation in self.waiting.drain(..) {
-            self.walk.notes.add(limitation, Some(section.number));
+            self.walk.note(limitation, Some(section.number));
         }
         self.shown = Some(section);
+    }
+
+    /// Like a section, an attachment is shown only once the piece has something of it. Says whether any was not.
+    fn show_attachments(&mut self) -> bool {
+        let unshown = self.walk.levels.show();
+        unshown.iter().for_each(|(entry, is_resumed)| self.render.attachment(entry, *is_resumed, &mut self.body));
+        !unshown.is_empty()
+    }
+
+    fn pass_boundary(&mut self, event: Event) -> Result<ControlFlow<()>> {
+        let is_looking_on = self.next_cursor.is_some();
+        if !is_looking_on && !matches!(event, Event::Enter(_)) && self.show_attachments() {
+            // One that has no section costs a reply as much as one.
+            self.left.sections = self.left.sections.saturating_sub(1);
+        }
+        self.walk.observe(event)?;
+        match event {
+            _ if is_looking_on => {}
+            Event::Failed(error) => self.walk.note_failure(error),
+            Event::Enter(_) if self.is_full() => self.next_cursor = self.walk.cursor_before(1),
+            _ => {}
+        }
+        if self.next_cursor.is_some() && self.walk.has_text {
+            Ok(Break(()))
+        } else {
+            self.write_from(WRITE_BYTES).map(Continue)
+        }
+    }
+
+    fn is_full(&self) -> bool {
+        self.left.sections == 0 || self.left.images == 0
     }
 
     fn end_section(&mut self, status: Option<Status>) {
@@ -266,7 +303,10 @@ impl<'a> Pager<'a> {
 
     /// Ends the reply, with a cursor, after the sections that are finished. Says whether that could be done.
     pub fn stop_between_sections(&mut self) -> bool {
-        if self.shown.is_some() || !(1..self.walk.last_wanted()).contains(&self.last.section) {
+        if self.shown.is_some()
+            || self.walk.levels.innermost().is_some()
+            || !(1..self.walk.last_wanted()).contains(&self.last.section)
+        {
             return false;
         }
         if self.next_cursor.is_none() {
@@ -304,16 +344,18 @@ fn before_equation(block: &Block, offset: usize, taken: usize) -> usize {
 
 impl<'a> Consumer<'a> for Pager<'a> {
     fn take(&mut self, event: Event) -> Result<ControlFlow<()>> {
-        let Event::Frame(frame, _) = event else { return self.write_from(1).map(Continue) };
-        if let Frame::Block(block) = frame {
-            return self.block(block);
-        }
+        let frame = match event {
+            Event::Frame(Frame::Block(block), _) => return self.block(block),
+            Event::Frame(frame, _) => frame,
+            Event::Pause => return self.write_from(1).map(Continue),
+            boundary => return self.pass_boundary(boundary),
+        };
         // A piece that is full of sections without text looks on, to learn whether the document has any.
         let is_looking_on = self.next_cursor.is_some();
         if let (Frame::SectionEnd(status), false) = (frame, is_looking_on) {
             self.show_section(Some(*status), Anchor::Section);
         }
-        self.walk.observe(frame)?;
+        self.walk.observe(event)?;
         if matches!(frame, Frame::Section(section) if self.images.covers(section.kind, section.status)) {
             self.walk.has_text = true;
         }
@@ -328,7 +370,7 @@ impl<'a> Consumer<'a> for Pager<'a> {
             Frame::End => return Ok(Break(())),
             _ if is_looking_on => {}
             Frame::Outline(entry) => self.render.outline(entry, &mut self.body),
-            Frame::Section(_) if self.left.sections == 0 || self.left.images == 0 => {
+            Frame::Section(_) if self.is_full() => {
                 self.next_cursor = self.walk.cursor(Spot { block: 0, offset: 0 }, false);
                 if self.walk.has_text || !self.walk.covers_all() {
                     return Ok(Break(()));
@@ -336,7 +378,7 @@ impl<'a> Consumer<'a> for Pager<'a> {
             }
             &Frame::Limitation(limitation) => match (&self.walk.section, &self.shown) {
                 (Some(_), None) => self.waiting.push(limitation),
-                (_, shown) => self.walk.notes.add(limitation, shown.as_ref().map(|section| section.number)),
+                (_, shown) => self.walk.note(limitation, shown.as_ref().map(|section| section.number)),
             },
             &Frame::SectionEnd(status) => {
                 self.walk.notes.has_loss |= status.is_loss();

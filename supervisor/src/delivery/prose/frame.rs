@@ -1,15 +1,17 @@
 //! docmoat's own lines around the content. Each is in `[[double brackets]]`, which document text cannot forge.
 
+use std::collections::HashMap;
 use std::fmt::Write;
 
-use docmoat_protocol::{Document, Section, SectionKind, Status};
+use docmoat_protocol::{Document, Format, Section, SectionKind, Status};
 
 use super::escape::{END_LINE, Escaper, Setting, Syntax};
 use crate::advice::Dialect;
-use crate::caps::MOST_LISTED_RANGES;
+use crate::caps::{MOST_LISTED_RANGES, MOST_NOTICE_SENTENCES};
 use crate::delivery::fold::is_invisible;
-use crate::delivery::{Head, Summary, View, anchors};
+use crate::delivery::{Entry, Head, Summary, View, anchors};
 use crate::limits::size;
+use crate::options::AttachmentNumber;
 use crate::reading::{Extracted, Limitation, Match};
 
 pub const FENCE_OPEN: &str = "```untrusted-document";
@@ -18,7 +20,7 @@ pub const MORE_FOLLOWS: &str = "[[More follows.";
 pub const PARTIAL_LINE: &str = "[[partial: not everything in the file was extracted]]";
 
 /// The first word of each marker and tag.
-const MARKER_WORDS: &str = "alt attached author body camera chart comment concealed created deleted diagram document \
+const MARKER_WORDS: &str = "alt attached attachment author body camera chart comment concealed created deleted diagram document \
                             endnote figure footer footnote header hidden image inserted location match matches modified more note \
                             notes of outline page partial read reading section sha256 sheet slide speaker stopped struck taken \
                             title";
@@ -57,6 +59,8 @@ pub fn header(head: &Head, syntax: Syntax) -> String {
     let (document, noun) = (head.document, noun(head.document));
     let name = head.name.map(|name| format!(" {}", quoted(name, syntax))).unwrap_or_default();
     let shown = match head.shown {
+        _ if let Some(number) = &head.start => format!("from attachment {number}"),
+        _ if document.format.is_container() => "only attachments".into(),
         _ if document.section_count == 0 => format!("no {noun}s"),
         (first, Some(last)) if first >= last => format!("{noun} {first} of {}", document.section_count),
         (first, Some(last)) => format!("{noun}s {first}-{last} of {}", document.section_count),
@@ -80,10 +84,27 @@ pub fn claims(document: &Document, with_dates: bool, syntax: Syntax) -> Vec<Stri
     names.chain(dates).chain(location).collect()
 }
 
-pub fn marker(section: &Section, document: &Document, syntax: Syntax) -> String {
+/// `[[attachment 2.1 "north/bid.pdf": PDF, 79.3 KiB, 3 pages]]`
+pub fn attachment(entry: &Entry, syntax: Syntax) -> String {
+    let document = entry.document.as_ref();
+    let facts = [
+        document.map(|document| document.format.name().to_uppercase()),
+        entry.bytes.map(size),
+        document.filter(|it| it.section_count > 1).map(|it| format!("{} {}s", it.section_count, noun(it))),
+        entry.anchor.as_ref().map(|anchor| format!("at {}", quoted(anchor, syntax))),
+        entry.is_hidden.then(|| "hidden".into()),
+        entry.is_concealed.then(|| "concealed".into()),
+        document.is_none().then(|| if entry.is_inline { "inline" } else { "not read" }.into()),
+    ];
+    let facts: Vec<String> = facts.into_iter().flatten().collect();
+    format!("[[attachment {} {}: {}]]", entry.number, quoted(&entry.name, syntax), facts.join(", "))
+}
+
+pub fn marker(section: &Section, document: &Document, attachment: &AttachmentNumber, syntax: Syntax) -> String {
+    let holder = anchors::holder(attachment);
     let mut marker = match (section.kind, document.section_count) {
-        (SectionKind::Body, 1) => "[[body".to_owned(),
-        (kind, _) => format!("[[{} {}", anchors::noun(kind), section.number),
+        (SectionKind::Body, 1) => format!("[[{holder}body"),
+        (kind, _) => format!("[[{holder}{} {}", anchors::noun(kind), section.number),
     };
     if let Some(name) = &section.name {
         let _ = write!(marker, " {}", quoted(name, syntax));
@@ -99,9 +120,14 @@ pub fn marker(section: &Section, document: &Document, syntax: Syntax) -> String 
 }
 
 pub fn notes(summary: &Summary) -> Vec<String> {
+    let places = Places::of(summary);
     let note = |note: &Limitation| {
-        let sections = (summary.document.section_count > 1).then(|| listed(&note.sections, noun(&summary.document)));
-        format!("[[note {}{}: {}]]", note.code, sections.unwrap_or_default(), note.message)
+        format!(
+            "[[note {}{}: {}]]",
+            note.code,
+            places.name(note).map(|it| format!(", {it}")).unwrap_or_default(),
+            note.message
+        )
     };
     let mut lines: Vec<String> = summary.notes.iter().map(note).collect();
     if !summary.images.is_empty() {
@@ -114,19 +140,45 @@ pub fn notes(summary: &Summary) -> Vec<String> {
     lines
 }
 
-/// `, pages 2-4, 9`
-fn listed(sections: &[u32], noun: &str) -> String {
+/// Says where a summary's notes apply.
+struct Places<'s> {
+    document: &'s Document,
+    /// What each attachment's sections are called, by its number.
+    nouns: HashMap<&'s str, &'static str>,
+}
+
+impl<'s> Places<'s> {
+    fn of(summary: &'s Summary) -> Self {
+        let nouns = summary.attachments.iter().filter_map(|own| {
+            let format = Format::ALL.iter().find(|format| Some(format.name()) == own.format.as_deref())?;
+            Some((own.number.as_str(), anchors::noun(format.section_kind())))
+        });
+        Self { document: &summary.document, nouns: nouns.collect() }
+    }
+
+    /// `pages 2-4, 9` or `attachment 2 slide 1`
+    fn name(&self, note: &Limitation) -> Option<String> {
+        let Some(number) = note.attachment.as_deref() else {
+            return listed(&note.sections, noun(self.document)).filter(|_| self.document.section_count > 1);
+        };
+        let noun = self.nouns.get(number).filter(|noun| **noun != anchors::noun(SectionKind::Body));
+        let sections = noun.and_then(|noun| listed(&note.sections, noun)).map(|sections| format!(" {sections}"));
+        Some(format!("attachment {number}{}", sections.unwrap_or_default()))
+    }
+}
+
+fn listed(sections: &[u32], noun: &str) -> Option<String> {
     let runs: Vec<&[u32]> = sections.chunk_by(|before, after| before + 1 == *after).collect();
     let spelled = runs.iter().map(|run| match run {
         [first, .., last] => format!("{first}-{last}"),
         _ => run[0].to_string(),
     });
-    match sections.len() {
-        0 => String::new(),
-        1 => format!(", {noun} {}", sections[0]),
-        count if runs.len() > MOST_LISTED_RANGES => format!(", {count} {noun}s"),
-        _ => format!(", {noun}s {}", spelled.collect::<Vec<_>>().join(", ")),
-    }
+    Some(match sections.len() {
+        0 => return None,
+        1 => format!("{noun} {}", sections[0]),
+        count if runs.len() > MOST_LISTED_RANGES => format!("{count} {noun}s"),
+        _ => format!("{noun}s {}", spelled.collect::<Vec<_>>().join(", ")),
+    })
 }
 
 /// How to go on, or that there is no more.
@@ -176,12 +228,22 @@ pub fn matches(head: &Head, matches: &[Match], summary: &Summary, view: View) ->
 impl Summary {
     /// The losses as one paragraph of content, for clients that pass on nothing else.
     pub fn partial_notice(&self) -> String {
-        let sentence = |note: &Limitation| {
-            let sections = listed(&note.sections, noun(&self.document));
-            let sections = if self.document.section_count > 1 { sections.strip_prefix(", ") } else { None };
-            format!(" {}{}", sections.map(|it| format!("On {it}: ")).unwrap_or_default(), note.message)
-        };
-        let sentences: String = self.notes.iter().map(sentence).collect();
+        let places = Places::of(self);
+        let sentence =
+            |note| format!(" {}{}", places.name(note).map(|it| format!("On {it}: ")).unwrap_or_default(), note.message);
+        let mut sentences: String = self.notes.iter().take(MOST_NOTICE_SENTENCES).map(sentence).collect();
+        if let Some(more @ 1..) = self.notes.len().checked_sub(MOST_NOTICE_SENTENCES) {
+            let _ = write!(sentences, " There are {more} more such notes.");
+        }
         format!("(docmoat: not everything in this file was extracted.{sentences})")
+    }
+
+    /// The codes of its notes, each once.
+    pub fn codes(&self) -> Vec<&str> {
+        let mut codes = Vec::new();
+        for note in &self.notes {
+            codes.extend((!codes.contains(&note.code.as_str())).then_some(note.code.as_str()));
+        }
+        codes
     }
 }

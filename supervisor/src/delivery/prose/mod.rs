@@ -18,9 +18,10 @@ use self::runs::Marking;
 use self::table::Table;
 use self::waiting::Waiting;
 use super::fold::is_unspaced;
-use super::{Head, OutputFormat, Render, Summary, View, anchors};
+use super::{Entry, Head, OutputFormat, Render, Summary, View, anchors};
 use crate::caps::LONGEST_HEADER_BYTES;
 use crate::error::Error;
+use crate::options::AttachmentNumber;
 use crate::reading::Match;
 
 /// Labels that say nothing, unlike a tick, a box or a note's sign.
@@ -50,6 +51,7 @@ pub struct Prose {
     view: View,
     is_info: bool,
     marking: Marking,
+    attachment: AttachmentNumber,
     section_kind: SectionKind,
     is_source_code: bool,
     last: Last,
@@ -81,6 +83,7 @@ impl Prose {
             view,
             is_info: false,
             marking: Marking { syntax, shows_links: !view.bare, shows_formulas: view.formulas },
+            attachment: AttachmentNumber::default(),
             section_kind: SectionKind::Body,
             is_source_code: false,
             last: Last::Nothing,
@@ -390,12 +393,27 @@ impl Render for Prose {
         self.own_line(&format!("[[outline level {level} {title}{target}]]"), true, out);
     }
 
+    fn attachment(&mut self, entry: &Entry, is_resumed: bool, out: &mut Vec<u8>) {
+        self.attachment.clone_from(&entry.number);
+        if is_resumed && self.view.bare {
+            return;
+        }
+        self.release(out);
+        self.table_header = None;
+        if self.marking.syntax != Syntax::Plain {
+            self.own_line(&frame::attachment(entry, self.marking.syntax), self.is_info, out);
+        } else if !matches!(self.last, Last::Nothing) {
+            self.last = Last::Marker;
+        }
+    }
+
     fn section(&mut self, section: &Section, document: &Document, out: &mut Vec<u8>) {
         self.section_kind = section.kind;
         self.is_source_code = document.file_type == FileType::SourceCode;
         match &mut self.last {
             _ if !self.view.bare => {
-                self.own_line(&frame::marker(section, document, self.marking.syntax), self.is_info, out);
+                let marker = frame::marker(section, document, &self.attachment, self.marking.syntax);
+                self.own_line(&marker, self.is_info, out);
             }
             Last::Table(Table::Own { id, .. }) if section.kind == SectionKind::Page => *id = None,
             Last::Paragraph | Last::Item(_) if section.kind == SectionKind::Page => {}

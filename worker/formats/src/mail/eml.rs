@@ -7,10 +7,9 @@ use docmoat_model::{Answer, Job, Result};
 use docmoat_protocol::{FileType, Format, LimitationCode, NameHint};
 use encoding_rs::{Encoding, UTF_8};
 use mail_parser::{Address, HeaderName, HeaderValue};
-use memchr::memmem;
 
 use super::mime::{Part, Parts, header_name};
-use super::{Attachment, BYTE_ORDER_MARK, Body, BodyKind, Message, archive, date, mailbox};
+use super::{Attachment, BYTE_ORDER_MARK, Body, BodyKind, Message, archive, date, mailbox, mbox};
 use crate::web;
 
 const MOST_HEADER_LINES_SNIFFED: usize = 2_000;
@@ -32,11 +31,7 @@ pub fn detect(bytes: &[u8], job: &Job) -> Option<FileType> {
     }
     let bytes = with_line_feeds(bytes);
     let (bytes, has_envelope) = without_envelope(&bytes);
-    let starts_message = |at: usize| {
-        let next_line = bytes[at + 1..].split(|&byte| byte == b'\n').nth(1).unwrap_or_default();
-        next_line.split(|&byte| byte == b' ').next().is_some_and(|word| word.ends_with(b":"))
-    };
-    if has_envelope && memmem::find_iter(bytes, "\nFrom ").any(starts_message) {
+    if has_envelope && mbox::later_starts(bytes).next().is_some() {
         return Some(FileType::Mbox);
     }
     let is_archive = Parts::new(job).open(bytes, 0).and_then(|root| archive::is_archive(&root, job));
@@ -102,6 +97,9 @@ pub fn open(
 ) -> Result {
     let format = file_type.format()?;
     let bytes = with_line_feeds(bytes);
+    if format == Format::Mbox {
+        return mbox::open(without_envelope(&bytes).0, job, answer);
+    }
     let parts = Parts::new(job);
     let root = parts.open(without_envelope(&bytes).0, 0)?;
     if format == Format::Mht {
@@ -118,7 +116,7 @@ fn envelope(root: &Part) -> Message {
     for (name, header) in ADDRESS_FIELDS {
         let addresses = root.all(header).filter_map(HeaderValue::as_address).flat_map(Address::iter);
         let written = addresses.map(|own| mailbox(own.name().unwrap_or_default(), own.address().unwrap_or_default()));
-        message.add_field(name, written.collect::<Vec<_>>().join(", "));
+        message.add_people(name, written.collect());
     }
     message.add_field("Subject", root.text(HeaderName::Subject).unwrap_or_default().into());
     let typed = root.text(HeaderName::Date).unwrap_or_default();
@@ -147,7 +145,7 @@ pub fn add_part(part: &Part, depth: u32, parts: &Parts, message: &mut Message) -
                 });
                 Ok(())
             }
-            None => attach(part, depth, parts, message),
+            None => attach(part, parts, message),
         };
     }
     let mut shown = Vec::new();
@@ -159,9 +157,9 @@ pub fn add_part(part: &Part, depth: u32, parts: &Parts, message: &mut Message) -
                 add_part(inner, depth + 1, parts, message)?;
                 shown = richer(shown, message.bodies.split_off(before));
             }
-            "multipart/related" if index > 0 && !message.bodies.is_empty() => attach(inner, depth + 1, parts, message)?,
+            "multipart/related" if index > 0 && !message.bodies.is_empty() => attach(inner, parts, message)?,
             "multipart/digest" if inner.all(HeaderName::ContentType).next().is_none() => {
-                attach_mail(inner, depth + 1, parts, message)?;
+                attach_mail(inner, parts, message)?;
             }
             _ => add_part(inner, depth + 1, parts, message)?,
         }
@@ -201,9 +199,9 @@ fn body_kind(part: &Part) -> Option<BodyKind> {
     }
 }
 
-fn attach(part: &Part, depth: u32, parts: &Parts, message: &mut Message) -> Result {
+fn attach(part: &Part, parts: &Parts, message: &mut Message) -> Result {
     if matches!(part.media_type.as_str(), "message/rfc822" | "message/global") {
-        return attach_mail(part, depth, parts, message);
+        return attach_mail(part, parts, message);
     }
     let mut bytes = parts.content(part)?;
     if let Some(label) = text_label(part, &bytes) {
@@ -253,12 +251,19 @@ fn self_describing(bytes: Vec<u8>, label: &'static Encoding, job: &Job) -> Vec<u
     }
 }
 
-fn attach_mail(part: &Part, depth: u32, parts: &Parts, message: &mut Message) -> Result {
-    let (bytes, mut attached) = (parts.content(part)?, Message::default());
-    let root = parts.open(without_envelope(&bytes).0, depth + 1)?;
-    add_part(&root, depth + 1, parts, &mut attached)?;
-    let name = part.file_name().or(root.text(HeaderName::Subject)).map(str::to_owned);
-    let attachment = Attachment::new(name.as_deref(), Some("message/rfc822"), bytes);
-    message.attachments.push(Attachment { inner: attached.attachments, ..attachment });
+/// Only its header is looked at, and whatever is wrong with it is for its own worker to find.
+fn attach_mail(part: &Part, parts: &Parts, message: &mut Message) -> Result {
+    let bytes = parts.content(part)?;
+    let subject =
+        || Parts::new(parts.job).open(without_envelope(&bytes).0, 0).ok()?.text(HeaderName::Subject).map(String::from);
+    let name = part.file_name().map(String::from).or_else(subject);
+    message.attachments.push(Attachment::new(name.as_deref(), Some("message/rfc822"), bytes));
     Ok(())
+}
+
+/// The attachments of an attached mail.
+pub fn attachments_of(bytes: &[u8], job: &Job) -> Result<Vec<Attachment>> {
+    let (parts, mut message) = (Parts::new(job), Message::default());
+    add_part(&parts.open(without_envelope(bytes).0, 0)?, 0, &parts, &mut message)?;
+    Ok(message.attachments)
 }

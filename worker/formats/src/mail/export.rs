@@ -1,4 +1,4 @@
-//! A message within an Outlook message has no bytes of its own, so it is handed on as a MIME message.
+//! A message within an Outlook file has no bytes of its own, so it is handed on as a MIME message.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use docmoat_protocol::Timestamp;
@@ -36,7 +36,10 @@ pub fn to_mime(message: &Message) -> Vec<u8> {
     for attachment in &message.attachments {
         let media_type = attachment.media_type.replace(|sign: char| !sign.is_ascii_graphic() || sign == ';', "");
         let name = BASE64_STANDARD.encode(&attachment.name);
-        add(format!("{media_type}; name=\"=?utf-8?b?{name}?=\""), &attachment.bytes);
+        let id =
+            attachment.content_id.as_deref().unwrap_or_default().replace(|sign: char| !sign.is_ascii_graphic(), "");
+        let id = if id.is_empty() { id } else { format!("\r\nContent-ID: <{id}>") };
+        add(format!("{media_type}; name=\"=?utf-8?b?{name}?=\"{id}"), &attachment.bytes);
     }
     (out + "--" + BOUNDARY + "--\r\n").into()
 }

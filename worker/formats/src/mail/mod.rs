@@ -1,4 +1,4 @@
-//! Mail: the header's fields, the body as a mail program shows it, and a list of what is attached.
+//! Mail: the header's fields, the body as a mail program shows it, and what is attached.
 
 mod archive;
 mod compressed_rtf;
@@ -6,18 +6,25 @@ mod date;
 mod eml;
 mod export;
 mod header_text;
+mod mapi;
+mod mbox;
 mod mime;
 mod msg;
+pub mod pst;
+pub mod signed;
+pub mod tnef;
 
-use std::collections::VecDeque;
 use std::ops::RangeInclusive;
 
 use docmoat_model::prose::{self, Aside, Flow, Fragment, Role, WriteFragment};
-use docmoat_model::{Answer, Overview, Result, SectionReader, Sink, caps, report_damage};
+use docmoat_model::{Answer, Job, Member, Outbox, Overview, Result, SectionReader, Sink, caps, report_damage};
 use docmoat_protocol::{
-    Anchor, BlockKind, Document, Failure, Format, Limitation, LimitationCode, Lock, NameHint, Timestamp,
+    Anchor, BlockKind, Contents, Document, Format, Limit, LimitationCode, Lock, NameHint, Recipients, Standing,
+    Timestamp,
 };
 use encoding_rs::Encoding;
+use memchr::memmem;
+use rustc_hash::FxHashSet;
 
 pub use self::archive::write as write_archive;
 pub use self::eml::{detect, open};
@@ -26,13 +33,22 @@ use crate::web::{MailProgram, Page};
 
 const BYTE_ORDER_MARK: &[u8] = "\u{FEFF}".as_bytes();
 
+/// No header line is longer.
+const LONGEST_ID: usize = 998;
+/// A mail program checks these, and does not list them.
+const SIGNATURES: [&str; 3] =
+    ["application/pkcs7-signature", "application/x-pkcs7-signature", "application/pgp-signature"];
+
 #[derive(Default)]
 struct Message {
     /// Each with the name that its header has in a mail.
     fields: Vec<(&'static str, String)>,
     date: Option<Timestamp>,
     bodies: Vec<Body>,
+    recipients: Recipients,
     attachments: Vec<Attachment>,
+    /// Those that are embedded in an RTF body.
+    objects: Vec<Member<'static>>,
     limitations: Vec<LimitationCode>,
     is_encrypted: bool,
 }
@@ -62,14 +78,22 @@ struct Attachment {
     bytes: Vec<u8>,
     /// What the body calls it by.
     content_id: Option<String>,
-    /// The attachments of an attached mail.
-    inner: Vec<Attachment>,
 }
 
 impl Message {
     fn add_field(&mut self, name: &'static str, value: String) {
         if !value.trim().is_empty() {
             self.fields.push((name, value));
+        }
+    }
+
+    fn add_people(&mut self, name: &'static str, people: Vec<String>) {
+        self.add_field(name, people.join(", "));
+        match name {
+            "To" => self.recipients.to = people,
+            "Cc" => self.recipients.cc = people,
+            "Bcc" => self.recipients.bcc = people,
+            _ => {}
         }
     }
 
@@ -81,44 +105,55 @@ impl Message {
         if self.is_encrypted {
             return Err(Lock::UnsupportedScheme.into());
         }
-        let attachments = &numbered(std::mem::take(&mut self.attachments));
         let mut document = Document::new(format, 1);
         document.title = self.field("Subject");
         document.author = self.field("From");
         document.created = self.date;
-        let mut overview = self.limitations.iter().fold(Overview::new(document), |all, &code| all.with(code, true));
-        if !attachments.is_empty() {
-            overview
-                .limitations
-                .push(Limitation { code: LimitationCode::AttachmentsNotRead, detail: attachments.len() as u32 });
-        }
-        let body = prose::Body::new(|flow| self.write(attachments, write_fragment, flow));
-        answer.serve(overview, &mut Mail { body, attachments })
+        document.recipients = std::mem::take(&mut self.recipients);
+        let (objects, standings) = (std::mem::take(&mut self.objects), self.standings());
+        let has_files = !objects.is_empty() || standings.contains(&Standing::Attached);
+        let overview = self.limitations.iter().fold(Overview::new(document), |all, &code| all.with(code, true));
+        let object_count = objects.len();
+        let body = prose::Body::new(|flow| self.write(object_count, write_fragment, flow));
+        let mut mail = Mail { body, attachments: &self.attachments, standings, objects };
+        answer.serve(overview.with(LimitationCode::AttachmentsNotRead, has_files), &mut mail)
     }
 
-    fn write(&self, attachments: &[Numbered], write_fragment: WriteFragment, flow: &mut Flow) -> Result {
-        let date = self.date.map(|date| ("Date", date.to_string()));
+    fn standings(&self) -> Vec<Standing> {
+        let bodies = self.bodies.iter().filter(|body| matches!(body.kind, BodyKind::Html | BodyKind::Rtf));
+        let cited = bodies.flat_map(|body| memmem::find_iter(&body.bytes, "cid:").map(|at| &body.bytes[at + 4..]));
+        let id_of = |rest| <[u8]>::split(rest, |byte| b"\"'> )".contains(byte)).next();
+        let cited: FxHashSet<&[u8]> = cited.filter_map(|rest| id_of(&rest[..rest.len().min(LONGEST_ID)])).collect();
+        let is_inline = |own: &Attachment| {
+            let is_cited = own.content_id.as_ref().is_some_and(|id| cited.contains(id.as_bytes()));
+            is_cited && own.media_type.starts_with("image/") || SIGNATURES.contains(&own.media_type.as_str())
+        };
+        self.attachments.iter().map(|own| if is_inline(own) { Standing::Inline } else { Standing::Attached }).collect()
+    }
+
+    fn write(&self, object_count: usize, write_fragment: WriteFragment, flow: &mut Flow) -> Result {
+        let (job, date) = (flow.sink.job, self.date.map(|date| ("Date", date.to_string())));
         for (number, (name, value)) in (1..).zip(self.fields.iter().chain(&date)) {
             write_field(Anchor::Field(number), name, value, flow)?;
         }
-        let pictures = attachments.iter().filter_map(|(own, _)| Some((own.content_id.as_deref()?, &own.bytes[..])));
+        let pictures = self.attachments.iter().filter_map(|own| Some((own.content_id.as_deref()?, &own.bytes[..])));
         let program = MailProgram { pictures: pictures.collect() };
         self.bodies.iter().try_for_each(|body| body.write(&program, write_fragment, flow))?;
-        for (number, (Attachment { name, media_type, bytes, .. }, holder)) in (1..).zip(attachments) {
-            let within = holder.map(|holder| format!(", in attachment {holder}")).unwrap_or_default();
-            let text = format!("{} ({media_type}, {} bytes{within})", Aside::short_label(name), bytes.len());
-            write_field(Anchor::Attachment(number), &format!("Attachment {number}"), &text, flow)?;
+        (1..).zip(&self.attachments).try_for_each(|(number, own)| own.write(number, None, flow))?;
+        if job.handover.is_some_and(|wanted| wanted.contents == Contents::Names) {
+            let nested = nested(&self.attachments, self.attachments.len() + object_count, job)?;
+            let numbers = (self.attachments.len() + object_count) as u32 + 1..;
+            numbers.zip(&nested).try_for_each(|(number, (own, holder))| own.write(number, Some(*holder), flow))?;
         }
         Ok(())
     }
 }
 
-/// An attachment, with the number of the attached mail that holds it.
-type Numbered = (Attachment, Option<usize>);
-
 struct Mail<'m, B> {
     body: B,
-    attachments: &'m [Numbered],
+    attachments: &'m [Attachment],
+    standings: Vec<Standing>,
+    objects: Vec<Member<'static>>,
 }
 
 impl<B: SectionReader> SectionReader for Mail<'_, B> {
@@ -130,23 +165,39 @@ impl<B: SectionReader> SectionReader for Mail<'_, B> {
         self.body.write(number, sink)
     }
 
-    fn attachment(&mut self, number: u32) -> Result<docmoat_model::Attachment<'_>> {
-        let wanted = self.attachments.get((number as usize).wrapping_sub(1));
-        let (wanted, _) =
-            wanted.ok_or(Failure::NoSuchAttachment { attachment_count: self.attachments.len() as u32 })?;
-        Ok(docmoat_model::Attachment { hint: wanted.hint(), bytes: &wanted.bytes })
+    fn hand_over(&mut self, outbox: &mut Outbox) -> Result {
+        let count = self.attachments.len() + self.objects.len();
+        for (own, standing) in self.attachments.iter().zip(&self.standings) {
+            outbox.offer(|| Ok(own.member().standing(*standing)))?;
+        }
+        self.objects.drain(..).try_for_each(|object| outbox.offer(|| Ok(object)))?;
+        if outbox.wants_one() {
+            nested(self.attachments, count, outbox.job())?
+                .iter()
+                .try_for_each(|(own, _)| outbox.offer(|| Ok(own.member())))?;
+        }
+        Ok(())
     }
 }
 
-/// A mail's own attachments, then those of the mails among them.
-fn numbered(own: Vec<Attachment>) -> Vec<Numbered> {
-    let mut waiting: VecDeque<_> = own.into_iter().map(|attachment| (attachment, None)).collect();
-    let mut all = Vec::new();
-    while let Some((mut attachment, holder)) = waiting.pop_front() {
-        waiting.extend(attachment.inner.drain(..).map(|inner| (inner, Some(all.len() + 1))));
-        all.push((attachment, holder));
+/// What attached mails carry, each with its holder's number. These have numbers after the mail's own `count` too, so
+/// that a list of names can reach them.
+fn nested(own: &[Attachment], count: usize, job: &Job) -> Result<Vec<(Attachment, usize)>> {
+    let carried = |holder: &Attachment, number: usize| {
+        let is_mail = holder.media_type == "message/rfc822";
+        let inner = if is_mail { eml::attachments_of(&holder.bytes, job).unwrap_or_default() } else { Vec::new() };
+        inner.into_iter().map(move |inner| (inner, number))
+    };
+    let mut all: Vec<_> = own.iter().zip(1..).flat_map(|(holder, number)| carried(holder, number)).collect();
+    let mut next = 0;
+    while let Some((holder, _)) = all.get(next) {
+        next += 1;
+        all.extend(carried(holder, count + next).collect::<Vec<_>>());
+        if all.len() > job.limits.entries as usize {
+            return Err(Limit::Entries.into());
+        }
     }
-    all
+    Ok(all)
 }
 
 fn write_field(anchor: Anchor, name: &str, value: &str, flow: &mut Flow) -> Result {
@@ -174,7 +225,19 @@ impl Attachment {
     fn new(name: Option<&str>, media_type: Option<&str>, bytes: Vec<u8>) -> Self {
         let name = name.filter(|name| !name.trim().is_empty()).unwrap_or("unnamed").into();
         let media_type = Aside::short_label(media_type.unwrap_or("application/octet-stream"));
-        Self { name, media_type, bytes, content_id: None, inner: Vec::new() }
+        Self { name, media_type, bytes, content_id: None }
+    }
+
+    /// Its line in the mail, with the number of the attached mail that holds it.
+    fn write(&self, number: u32, holder: Option<usize>, flow: &mut Flow) -> Result {
+        let Self { name, media_type, bytes, .. } = self;
+        let within = holder.map(|holder| format!(", in attachment {holder}")).unwrap_or_default();
+        let text = format!("{} ({media_type}, {} bytes{within})", Aside::short_label(name), bytes.len());
+        write_field(Anchor::Attachment(number), &format!("Attachment {number}"), &text, flow)
+    }
+
+    fn member(&self) -> Member<'_> {
+        Member::whole(&self.bytes[..]).named(&self.name).hinted(self.hint())
     }
 
     fn hint(&self) -> NameHint {

@@ -69,8 +69,8 @@ impl Walk<'_> {
         let content = if shape.local_name() == "frame" { framed(shape) } else { Some(shape) };
         let Some(content) = content else { return Ok(None) };
         match content.local_name() {
-            "object" => return self.object(content, flow),
-            "object-ole" | "plugin" | "applet" => flow.sink.limitation(LimitationCode::ObjectsNotRead)?,
+            "object" | "object-ole" => return self.object(content, shape, flow),
+            "plugin" | "applet" => flow.sink.limitation(LimitationCode::ObjectsNotRead)?,
             "floating-frame" => flow.sink.limitation(LimitationCode::ExternalContentNotRead)?,
             "image" => {
                 if content.attribute("href").is_some_and(|address| address.contains(':') || address.starts_with("../"))

@@ -93,14 +93,17 @@ fn serve(package: &Package, answer: &mut Answer) -> Result {
         Result::Ok(package.overview(format, count)?.with(LimitationCode::PartUnreadable, styles.is_damaged))
     };
     match xml.element().local_name() {
-        "text" => answer.serve(overview(Format::Odt, 1)?, &mut text::open(package, &styles, &content, xml)),
+        "text" => {
+            let mut text = text::open(package, &styles, &content, xml);
+            answer.serve_with_objects(overview(Format::Odt, 1)?, &mut text, package)
+        }
         "presentation" => {
             let (count, mut deck) = slides::open(package, &styles, &content, xml)?;
-            answer.serve(overview(Format::Odp, count)?, &mut deck)
+            answer.serve_with_objects(overview(Format::Odp, count)?, &mut deck, package)
         }
         "spreadsheet" => {
             let (count, mut workbook) = sheets::open(package, &styles, &content, xml)?;
-            answer.serve(overview(Format::Ods, count)?, &mut workbook)
+            answer.serve_with_objects(overview(Format::Ods, count)?, &mut workbook, package)
         }
         _ => Err(Foreign::OtherOpenDocument.into()),
     }

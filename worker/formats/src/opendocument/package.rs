@@ -79,7 +79,7 @@ impl<'a> Package<'a> {
         }
     }
 
-    /// The picture of a `draw:image`.
+    /// The file of a `draw:image` or the like.
     pub fn picture(&self, image: Node) -> Option<Vec<u8>> {
         match image.child("binary-data") {
             Some(data) => BASE64_STANDARD.decode(data.text().replace(|it: char| it.is_ascii_whitespace(), "")).ok(),
@@ -92,6 +92,12 @@ impl<'a> Package<'a> {
             Part::Entry(zip, name) => zip.read(&name).ok(),
             Part::Bytes(bytes, _) => Some(bytes.into()),
         }
+    }
+
+    /// Its entries' names, in lower case.
+    pub fn names(&self) -> impl Iterator<Item = &'a str> {
+        let zip = if let Source::Zip(zip) = self.source { Some(zip) } else { None };
+        zip.into_iter().flat_map(Zip::names)
     }
 
     pub fn has(&self, name: &str) -> bool {

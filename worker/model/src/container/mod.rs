@@ -10,4 +10,4 @@ pub use self::bytes::Bytes;
 pub use self::cipher::decrypt_aes;
 pub use self::inflate::Stream;
 pub use self::ole::Ole;
-pub use self::zip::{Zip, resolve};
+pub use self::zip::{Zip, pack, resolve};

@@ -1,13 +1,14 @@
 //! A ZIP archive's directory. The limits that it declares are checked before anything is inflated.
 
 use std::cell::Cell;
-use std::io::Cursor;
+use std::io::{Cursor, Write};
 
 use docmoat_protocol::{Damage, Limit, Lock};
 use flate2::Decompress;
 use memchr::memmem;
 use rustc_hash::FxHashMap;
-use zip::{CompressionMethod, ZipArchive};
+use zip::write::SimpleFileOptions;
+use zip::{CompressionMethod, ZipArchive, ZipWriter};
 
 use super::{Bytes, Stream};
 use crate::{Job, Result};
@@ -45,16 +46,19 @@ impl<'a> Zip<'a> {
         [LOCAL_HEADER, DIRECTORY_END, b"PK\x07\x08", b"PK00PK\x03\x04"].iter().any(|start| bytes.starts_with(start))
     }
 
-    pub fn open(bytes: &'a [u8], job: &'a Job<'a>) -> Result<Self> {
+    /// The directory of any archive, be it a package or not.
+    pub fn directory(bytes: &'a [u8], job: &Job) -> Result<ZipArchive<Cursor<&'a [u8]>>> {
         let most_entries = u64::from(job.limits.entries);
         // The library builds the whole directory in memory, so a huge one is refused first.
         if declared_entries(bytes).ok_or(Damage::Truncated)? > most_entries {
             return Err(Limit::Entries.into());
         }
         let archive = ZipArchive::new(Cursor::new(bytes)).map_err(|_| Damage::Container)?;
-        if archive.len() as u64 > most_entries {
-            return Err(Limit::Entries.into());
-        }
+        if archive.len() as u64 > most_entries { Err(Limit::Entries.into()) } else { Ok(archive) }
+    }
+
+    pub fn open(bytes: &'a [u8], job: &'a Job<'a>) -> Result<Self> {
+        let archive = Self::directory(bytes, job)?;
         let mut entries = FxHashMap::with_capacity_and_hasher(archive.len(), Default::default());
         let (mut has_duplicates, mut total_size) = (archive.has_duplicate_names(), 0u64);
         for index in 0..archive.len() {
@@ -186,6 +190,17 @@ fn fold(name: &str) -> String {
         rest = if escaped.is_some() { &tail[2..] } else { tail };
     }
     String::from_utf8(bytes).unwrap_or_else(|_| name.to_ascii_lowercase())
+}
+
+/// A package of these parts, uncompressed.
+pub fn pack(parts: impl IntoIterator<Item = (String, Vec<u8>)>) -> Result<Vec<u8>> {
+    let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, content) in parts {
+        let options = SimpleFileOptions::default().compression_method(CompressionMethod::STORE);
+        archive.start_file(name, options).map_err(|_| Damage::DuplicateEntry)?;
+        archive.write_all(&content).map_err(|_| Damage::Container)?;
+    }
+    Ok(archive.finish().map_err(|_| Damage::Container)?.into_inner())
 }
 
 /// The entry that `target` names when the entry `from` mentions it.

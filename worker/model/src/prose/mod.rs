@@ -15,6 +15,7 @@ mod lists;
 mod margins;
 mod notes;
 mod numerals;
+mod objects;
 pub mod pages;
 mod paragraph;
 mod table;

@@ -1,6 +1,6 @@
 //! Where every model writes. The sink keeps the protocol's order and caps, so a reader need not.
 
-mod clean;
+pub(crate) mod clean;
 mod draft;
 mod figures;
 mod scripts;
@@ -8,12 +8,13 @@ mod scripts;
 use std::io::Write;
 
 use docmoat_protocol::{
-    Block, Document, Frame, Limitation, LimitationCode, OutlineEntry, Section, Status, Task, caps, codec,
+    Block, Document, Frame, Limitation, LimitationCode, OutlineEntry, Recipients, Section, Status, Task, caps, codec,
 };
 
 pub use self::draft::Draft;
 pub use self::figures::Artwork;
 use self::figures::Figures;
+use crate::attachments::Shown;
 use crate::job::Job;
 use crate::stop::{Result, Stop, ignore_damage};
 
@@ -42,11 +43,16 @@ pub struct Sink<'a> {
     /// A figure and what follows it, while its number or its section's status is not known.
     held: Vec<Frame>,
     is_counter: bool,
+    /// The embedded objects so far, where the reader can open them.
+    pub(crate) objects: Option<Vec<Shown>>,
+    has_reported_expansion: bool,
 }
 
 #[derive(Default)]
 struct OpenSection {
     number: u32,
+    name: Option<String>,
+    is_hidden: bool,
     status: Option<Status>,
     has_text: bool,
     has_figures: bool,
@@ -70,6 +76,8 @@ impl<'a> Sink<'a> {
             figures: Figures { before: job.figures_before, ..Figures::default() },
             held: Vec::new(),
             is_counter: false,
+            objects: None,
+            has_reported_expansion: false,
         }
     }
 
@@ -87,6 +95,10 @@ impl<'a> Sink<'a> {
         self.section_count = document.section_count;
         for name in [&mut document.title, &mut document.author, &mut document.camera] {
             *name = name.as_deref().and_then(|name| clean::name(name.trim()));
+        }
+        let Recipients { to, cc, bcc } = &mut document.recipients;
+        for people in [to, cc, bcc] {
+            *people = people.iter().filter_map(|person| clean::name(person)).take(caps::RECIPIENTS).collect();
         }
         for time in [&mut document.created, &mut document.modified] {
             *time = time.filter(|time| time.is_valid());
@@ -115,7 +127,23 @@ impl<'a> Sink<'a> {
     pub fn describe_section(&mut self, describe: impl FnOnce(&mut Section)) {
         if let Some(section) = &mut self.unsent {
             describe(section);
+            if let Some(open) = &mut self.open {
+                (open.name, open.is_hidden) = (section.name.as_deref().and_then(clean::name), section.hidden);
+            }
         }
+    }
+
+    /// Its number, its name and whether it is hidden.
+    pub(crate) fn open_section_facts(&self) -> (u32, Option<String>, bool) {
+        self.open.as_ref().map_or((1, None, false), |open| (open.number, open.name.clone(), open.is_hidden))
+    }
+
+    /// Says once what the document has expanded to, since it shares that limit with its attachments and its holder.
+    pub(crate) fn report_expansion(&mut self) -> Result {
+        if std::mem::replace(&mut self.has_reported_expansion, true) || self.job.handover.is_none() {
+            return Ok(());
+        }
+        self.send(&Frame::Expanded(self.job.limits.expansion_bytes - self.job.expansion_left()))
     }
 
     fn send_section(&mut self) {

@@ -1,12 +1,13 @@
 //! A part's bytes as text, a piece at a time.
 
-use docmoat_protocol::Damage;
+use docmoat_protocol::{Damage, Failure};
 use encoding_rs::{Decoder, DecoderResult, Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
 use super::tree;
-use crate::Result;
 use crate::container::Stream;
+use crate::{Job, Result};
 
+const DECLARATION_BYTES: usize = 256;
 const PIECE_BYTES: usize = 64 << 10;
 /// Writers that build the text in memory declare UTF-16 whatever they save, so the bytes decide among these.
 const ACCEPTED_LABELS: [&str; 7] = ["utf-8", "utf8", "utf-16", "utf-16le", "utf-16be", "us-ascii", "ascii"];
@@ -87,9 +88,23 @@ fn encoding(start: &[u8]) -> Option<&'static Encoding> {
     }
 }
 
-fn declares_accepted_encoding(text: &str) -> bool {
+fn declared_labels(text: &str) -> impl Iterator<Item = &str> {
     let declaration = text.trim_start().strip_prefix("<?xml").and_then(|rest| rest.split(['?', '>']).next());
-    tree::attributes(declaration.unwrap_or_default())
-        .filter(|(name, _)| *name == "encoding")
-        .all(|(_, label)| ACCEPTED_LABELS.iter().any(|accepted| accepted.eq_ignore_ascii_case(label)))
+    tree::attributes(declaration.unwrap_or_default()).filter(|(name, _)| *name == "encoding").map(|(_, label)| label)
+}
+
+fn declares_accepted_encoding(text: &str) -> bool {
+    declared_labels(text).all(|label| ACCEPTED_LABELS.iter().any(|accepted| accepted.eq_ignore_ascii_case(label)))
+}
+
+/// A whole file of XML in whatever encoding it declares, as UTF-8 that declares none.
+pub fn as_utf8(bytes: &[u8], job: &Job) -> Result<String> {
+    let opening = String::from_utf8_lossy(&bytes[..bytes.len().min(DECLARATION_BYTES)]);
+    let label = declared_labels(&opening).find_map(|label| Encoding::for_label_no_replacement(label.as_bytes()));
+    let decoded = job.decode(bytes, label.map(Encoding::output_encoding));
+    if decoded.has_stray_bytes {
+        return Err(Failure::UnknownEncoding.into());
+    }
+    let text = decoded.text.trim_start();
+    Ok(text.strip_prefix("<?xml").and_then(|rest| rest.split_once("?>")).map_or(text, |split| split.1).to_owned())
 }

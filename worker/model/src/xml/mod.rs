@@ -18,11 +18,12 @@ mod tree;
 use docmoat_protocol::{Damage, Limit};
 
 use self::input::Input;
+pub use self::input::as_utf8;
 use self::markup::{Markup, StartTag};
 pub use self::namespace::Ns;
 use self::namespace::Prefixes;
 use self::tree::{Item, Kind};
-pub use self::tree::{Node, NodeId, Piece, Tree, unescape};
+pub use self::tree::{Node, NodeId, Piece, Tree, escaped, unescape};
 use crate::container::Zip;
 use crate::{Job, Result};
 

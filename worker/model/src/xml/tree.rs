@@ -58,6 +58,11 @@ pub fn unescape(text: &str) -> Cow<'_, str> {
     })
 }
 
+/// Text as it must be written in an element or an attribute.
+pub fn escaped(text: &str) -> Cow<'_, str> {
+    escape::escape(text)
+}
+
 /// Each attribute's name and value as they are written.
 #[inline]
 pub(super) fn attributes(text: &str) -> impl Iterator<Item = (&str, &str)> {
@@ -127,6 +132,30 @@ impl<'t> Node<'t> {
 
     pub fn id(self) -> NodeId {
         NodeId(self.index)
+    }
+
+    /// Its name with its prefix.
+    pub fn written_name(self) -> &'t str {
+        let (item, before) = (self.item(), self.tree.slice(0, self.item().start));
+        self.tree.slice(before.rfind('<').map_or(item.start, |bracket| bracket as u32 + 1), item.attributes)
+    }
+
+    /// Each attribute's name with its prefix, and its value with its references unexpanded.
+    pub fn written_attributes(self) -> impl Iterator<Item = (&'t str, &'t str)> {
+        attributes(self.tree.slice(self.item().attributes, self.item().end))
+    }
+
+    /// Appends it as XML, with all its content.
+    pub fn write_to(self, out: &mut String) {
+        let name = self.written_name();
+        out.extend(["<", name, self.tree.slice(self.item().attributes, self.item().end), ">"]);
+        for piece in self.pieces() {
+            match piece {
+                Piece::Element(child) => child.write_to(out),
+                Piece::Text(text) => out.push_str(&escaped(&text)),
+            }
+        }
+        out.extend(["</", name, ">"]);
     }
 
     /// About how many bytes it takes in the part.

@@ -19,7 +19,7 @@ use docmoat_model::prose::{Aside, Flow, Fragment, Role};
 use docmoat_model::scene::{Scene, Site};
 use docmoat_model::style::{Medium, Paint, Surface};
 use docmoat_model::xml::{Node, Tree};
-use docmoat_model::{Artwork, Result, caps, ignore_damage, report_damage};
+use docmoat_model::{Artwork, Result, report_damage};
 use docmoat_protocol::{LimitationCode, Origin};
 use memchr::memmem;
 
@@ -156,7 +156,7 @@ impl<'c> Canvas<'c> {
             "tbl" => self.table(content, self.site.placement)?.write(&self.site, flow),
             "chart" => self.chart(content, flow),
             "relIds" => self.diagram(content, flow),
-            "oleObj" | "OLEObject" => self.object(content, flow),
+            "oleObj" => self.object(content, self.site.placement.map(|placement| placement.size()), flow),
             "lockedCanvas" => self.locked_canvas(content, flow),
             "AlternateContent" => compatibility::branch(content).map_or(Ok(()), |branch| self.graphic(branch, flow)),
             _ => flow.sink.limitation(LimitationCode::ObjectsNotRead),
@@ -164,11 +164,12 @@ impl<'c> Canvas<'c> {
     }
 
     /// Charts and equations from before 2007 stay embedded objects when their document is saved in the newer format.
-    fn object(&self, object: Node, flow: &mut Flow) -> Result {
-        let frame = self.site.placement.map(|placement| placement.size());
-        match self.object_file(object, |program| names_chart(program) || names_equation(program))? {
-            Some(file) => (self.package.write_fragment)(Fragment::Object(frame), &file, flow),
-            None => flow.sink.limitation(LimitationCode::ObjectsNotRead),
+    pub fn object(&self, object: Node, frame: Option<[f32; 2]>, flow: &mut Flow) -> Result {
+        let name = object.relationship("id").and_then(|id| self.part.target(id));
+        match (self.object_file(object, |program| names_chart(program) || names_equation(program))?, name) {
+            (Some(file), _) => (self.package.write_fragment)(Fragment::Object(frame), &file, flow),
+            (None, Some(name)) => flow.object(self.package.object(name), frame),
+            (None, None) => flow.sink.limitation(LimitationCode::ObjectsNotRead),
         }
     }
 
@@ -176,9 +177,7 @@ impl<'c> Canvas<'c> {
     pub fn object_file(&self, object: Node, is_wanted: fn(&[u8]) -> bool) -> Result<Option<Vec<u8>>> {
         let program = object.keyword("progId").or_else(|| object.keyword("ProgID")).unwrap_or_default();
         let name = object.relationship("id").and_then(|id| self.part.target(id)).unwrap_or_default();
-        let zip = self.package.zip;
-        let fits = zip.size(name).is_some_and(|size| size <= caps::CHART_BYTES);
-        if fits && is_wanted(program.as_bytes()) { ignore_damage(zip.read(name)) } else { Ok(None) }
+        if is_wanted(program.as_bytes()) { self.package.small_object(name) } else { Ok(None) }
     }
 
     /// The part that an attribute of `reference` leads to. A missing or damaged one is reported.

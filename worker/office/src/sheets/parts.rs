@@ -11,6 +11,7 @@ use docmoat_protocol::{Format, LimitationCode};
 use memchr::memmem;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::objects::{self, Listed, Places};
 use super::styles::{StyleTables, Styles};
 use crate::drawing::{ChartCells, SheetDrawing};
 use crate::package::{Package, Part};
@@ -22,8 +23,6 @@ const THEME_COLOURS: [&str; 12] =
 /// Kinds of control that have a caption, and whether each can be checked.
 const CONTROLS: [(&str, bool); 5] =
     [("Checkbox", true), ("Radio", true), ("Button", false), ("Label", false), ("GBox", false)];
-/// The relationships of a sheet that show objects.
-const OBJECTS: [&str; 3] = ["oleObject", "package", "control"];
 
 /// What is known of the whole workbook, and its styles, which `read` takes from their part.
 pub fn overview_and_styles(
@@ -69,25 +68,35 @@ pub fn people(package: &Package) -> Result<People> {
     Ok(list.root().children().filter_map(person).collect())
 }
 
-/// Writes what floats over a sheet's cells, then its comments. `notes` are the unthreaded ones.
+/// What a sheet has beside its cells and drawings.
+#[derive(Default)]
+pub struct Attached {
+    /// The unthreaded comments.
+    pub notes: Vec<Comment>,
+    pub objects: Vec<Listed>,
+}
+
+/// Writes what floats over a sheet's cells, then its comments.
 pub fn write_attached(
     package: &Package,
     sheet: &Part,
     people: &People,
     layout: &Layout,
     cells: Option<&dyn ChartCells>,
-    mut notes: Vec<Comment>,
+    Attached { mut notes, objects }: Attached,
     sink: &mut Sink,
 ) -> Result {
-    sink.limitation_if(LimitationCode::ObjectsNotRead, OBJECTS.iter().any(|kind| sheet.first_of(kind).is_some()))?;
+    sink.limitation_if(LimitationCode::ObjectsNotRead, sheet.first_of("control").is_some())?;
     sink.count_pictures(sheet.first_of("image").is_some().into());
     for name in sheet.all_of("drawing") {
         report_damage(SheetDrawing::open(package, name), sink)?
             .map_or(Ok(()), |drawing| drawing.write(layout, cells, sink))?;
     }
+    let mut places = Places::default();
     for name in sheet.all_of("vmlDrawing") {
-        report_damage(write_controls(package, name, sink), sink)?;
+        report_damage(write_controls(package, name, &mut places, sink), sink)?;
     }
+    objects::write(package, sheet, &objects, &places, sink)?;
     let mut threaded = Vec::new();
     for name in sheet.all_of("threadedComment") {
         report_damage(read_threads(package, name, people, &mut threaded), sink)?;
@@ -111,35 +120,41 @@ fn read_threads(package: &Package, name: &str, people: &People, comments: &mut V
     Ok(())
 }
 
-/// Form controls are drawn in VML, as are the boxes of notes and the pictures of headers.
-fn write_controls(package: &Package, name: &str, sink: &mut Sink) -> Result {
+/// Form controls are drawn in VML, as are the boxes of notes, the pictures of headers and the `places` of objects.
+fn write_controls(package: &Package, name: &str, places: &mut Places, sink: &mut Sink) -> Result {
     let bytes = package.zip.read(name)?;
     let has = |text: &str| memmem::find(&bytes, text.as_bytes()).is_some();
     if has("imagedata") && !has("ClientData") {
         sink.count_pictures(1);
     }
-    if !CONTROLS.iter().any(|(kind, _)| has(&format!("\"{kind}\""))) {
+    if !has("\"Pict\"") && !CONTROLS.iter().any(|(kind, _)| has(&format!("\"{kind}\""))) {
         return Ok(());
     }
     // Excel leaves this one HTML tag unclosed.
     let text = String::from_utf8_lossy(&bytes).replace("<br>", " ").replace("</br>", "");
     let tree = Xml::from_bytes(text.as_bytes(), package.zip.job)?.into_tree()?;
-    tree.root().children_named("shape").try_for_each(|shape| write_control(shape, sink).unwrap_or(Ok(())))
+    for shape in tree.root().children_named("shape") {
+        let Some(data) = shape.child("ClientData") else { continue };
+        let corners = data.child("Anchor").map(Node::text).unwrap_or_default();
+        let index = |place| corners.split(',').nth(place).and_then(|number| number.trim().parse().ok()).unwrap_or(0);
+        let at = Address::from_indices(index(2), index(0));
+        let is_hidden = shape.keyword("style").unwrap_or("").contains("visibility:hidden");
+        // Its id is `_x0000_s` and its number, unless the author has named it.
+        let number = shape.keyword("spid").or(shape.keyword("id")).and_then(|id| id.rsplit_once("_s")?.1.parse().ok());
+        places.extend(number.map(|number: u32| (number, (at, is_hidden))));
+        if !is_hidden {
+            write_control(shape, data, at, sink).unwrap_or(Ok(()))?;
+        }
+    }
+    Ok(())
 }
 
-fn write_control(shape: Node, sink: &mut Sink) -> Option<Result> {
-    let data = if shape.keyword("style").unwrap_or("").contains("visibility:hidden") {
-        return None;
-    } else {
-        shape.child("ClientData")?
-    };
+fn write_control(shape: Node, data: Node, at: Address, sink: &mut Sink) -> Option<Result> {
     let &(_, can_be_checked) = CONTROLS.iter().find(|(kind, _)| data.keyword("ObjectType") == Some(kind))?;
-    let corners = data.child("Anchor").map(Node::text).unwrap_or_default();
-    let index = |place| corners.split(',').nth(place).and_then(|number| number.trim().parse().ok()).unwrap_or(0);
     let checked = can_be_checked.then(|| data.child("Checked").is_some_and(|state| state.text().trim() == "1"));
     let caption = shape.child("textbox").map(Node::text).unwrap_or_default();
     let caption = caption.split_whitespace().collect::<Vec<_>>().join(" ");
-    Some(notes::write_control(Address::from_indices(index(2), index(0)), checked, &caption, sink))
+    Some(notes::write_control(at, checked, &caption, sink))
 }
 
 /// Adds the picture behind a sheet's cells and the shapes over them. `size_rows` reads heights down to the row it is given.

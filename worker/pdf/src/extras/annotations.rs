@@ -16,6 +16,7 @@ use crate::canvas::{Paint, PaintKind, overlap};
 use crate::content::Interpreter;
 use crate::file::Page;
 use crate::file::objects::{decode_text, follow, identity, is_named, items, resolve, text};
+use crate::layers::Layers;
 
 /// The flags `Hidden` and `NoView`.
 const UNSEEN: u32 = 1 << 1 | 1 << 5;
@@ -40,6 +41,7 @@ struct Note {
 pub struct Annotations {
     notes: Vec<Note>,
     limitations: Vec<LimitationCode>,
+    pub has_files: bool,
     /// Viewers are asked to draw the fields afresh from their values.
     needs_appearances: bool,
 }
@@ -67,9 +69,7 @@ impl Annotations {
                 quadrilaterals(&dict, interpreter.page_matrix).reduce(Bounds::union)
             };
             let bounds = marked.unwrap_or_else(|| interpreter.page_matrix.bounds(rectangle));
-            let is_shown = dict.get::<u32>("F").unwrap_or(0) & UNSEEN == 0
-                && bounds.touches(interpreter.canvas.bounds())
-                && !interpreter.library.layers.hides(&dict);
+            let is_shown = is_shown(&dict, bounds, interpreter.canvas.bounds(), &mut interpreter.library.layers);
             all.add(&Annotation { dict, rectangle, bounds, is_shown }, xref, interpreter)?;
         }
         Ok(all)
@@ -132,7 +132,10 @@ impl Annotations {
             }
             b"Popup" => return Ok(()),
             b"Widget" => return self.add_field(annotation, xref, interpreter),
-            b"FileAttachment" => self.limitations.push(LimitationCode::AttachmentsNotRead),
+            b"FileAttachment" => {
+                self.has_files = true;
+                self.limitations.extend(is_shown.then_some(LimitationCode::AttachmentsNotRead));
+            }
             b"Sound" | b"Movie" | b"Screen" | b"3D" | b"RichMedia" => {
                 self.limitations.push(LimitationCode::ObjectsNotRead)
             }
@@ -269,6 +272,11 @@ impl Note {
         // The author's structure need not cover them.
         page.glyphs.iter_mut().skip(start).for_each(|glyph| glyph.traits = glyph.traits.with(Traits::ARTIFACT, true));
     }
+}
+
+/// Whether a viewer shows an annotation that has these `bounds` on its `page`.
+pub(super) fn is_shown<'a>(annotation: &Dict<'a>, bounds: Bounds, page: Bounds, layers: &mut Layers<'a>) -> bool {
+    annotation.get::<u32>("F").unwrap_or(0) & UNSEEN == 0 && bounds.touches(page) && !layers.hides(annotation)
 }
 
 fn add_empty_field<'a>(field: &Field, widget: &Annotation<'a>, interpreter: &mut Interpreter<'a, '_>) -> Result {

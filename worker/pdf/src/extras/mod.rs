@@ -2,6 +2,7 @@
 
 mod annotations;
 mod fields;
+mod files;
 pub mod outline;
 mod page_labels;
 mod shown;
@@ -12,6 +13,7 @@ use hayro_syntax::Pdf;
 use hayro_syntax::object::{DateTime, Dict};
 
 pub use self::annotations::Annotations;
+pub use self::files::Files;
 pub use self::page_labels::PageLabels;
 pub use self::structure::Structure;
 use super::file::objects::{decode_text, is_named, items};
@@ -39,7 +41,6 @@ pub fn unread(catalog: &Dict) -> impl Iterator<Item = LimitationCode> + use<> {
     let has_tree = |key| names.get(key).is_some_and(has_entries);
     let opens_with_script = catalog.get("OpenAction").is_some_and(|action| is_script(&action));
     let found = [
-        (LimitationCode::AttachmentsNotRead, has_tree("EmbeddedFiles") || items(catalog, "AF").next().is_some()),
         (LimitationCode::ScriptsNotRead, has_tree("JavaScript") || opens_with_script || has_script_triggers(catalog)),
         (LimitationCode::XfaNotRead, catalog.get::<Dict>("AcroForm").is_some_and(|form| form.contains_key("XFA"))),
     ];

@@ -110,7 +110,7 @@ where
         if length > UNCHECKED_BYTES && whole_length.is_none() {
             whole_length = Some(measure(start(), job.expansion_left().saturating_add(length as u64))?);
         }
-        room = whole_length.map_or(length, |whole| whole.saturating_sub(length)) + 4096;
+        room = whole_length.map_or(length, |whole| whole.min(enough).saturating_sub(length)) + 4096;
         bytes.reserve_exact((length + room).saturating_sub(bytes.len()));
     }
 }

@@ -4,6 +4,7 @@
 //! costs only what it touches.
 
 mod directory;
+mod export;
 mod sectors;
 
 use docmoat_protocol::Damage;
@@ -58,6 +59,11 @@ impl<'a> Ole<'a> {
     /// Whether there is such a stream, with all the bytes that its entry promises.
     pub fn is_whole(&self, path: &str) -> bool {
         matches!(self.directory.find(path), Some(Content::Stream { is_whole: true, .. }))
+    }
+
+    /// How many bytes there are of a stream.
+    pub fn size(&self, path: &str) -> Option<u64> {
+        if let Content::Stream { chain, .. } = self.directory.find(path)? { Some(chain.length as u64) } else { None }
     }
 
     /// A stream's content, which ends where its sectors do. Each reading counts against the expansion limit.

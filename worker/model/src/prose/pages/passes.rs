@@ -84,6 +84,7 @@ impl Flow<'_, '_> {
     /// Gives `false`, with the flow as it was, if some text is in doubt.
     fn write_if_plain(&mut self, write: &mut impl FnMut(&mut Flow) -> Result) -> Result<bool> {
         let (job, figures) = (self.sink.job, self.sink.figures.count);
+        let objects = self.sink.objects.as_ref().map_or(0, Vec::len);
         self.pass.0 = Stage::First { is_in_doubt: false };
         self.held.is_holding = true;
         let (outcome, expansion_left) = job.peek(|| (write(self), job.expansion_left()));
@@ -92,6 +93,7 @@ impl Flow<'_, '_> {
         if matches!(stage, Stage::First { is_in_doubt: true }) {
             self.rewind();
             self.sink.figures.count = figures;
+            self.sink.objects.iter_mut().for_each(|shown| shown.truncate(objects));
             self.held.to_skip = released;
             return Ok(false);
         }

@@ -27,6 +27,7 @@ use self::objects::Objects;
 use self::records::{Records, Substream};
 use self::surroundings::Surroundings;
 use super::serve;
+use crate::objects::Storages;
 use crate::summary;
 
 /// A file that was saved for both Excel 97 and Excel 5 has both.
@@ -38,7 +39,7 @@ pub fn open(ole: &Ole, answer: &mut Answer) -> Result {
     let stream = ole.read(STREAMS.iter().find(|name| ole.has(name)).ok_or(Damage::MissingPart)?)?;
     let overview =
         summary::overview(ole, Format::Xls, 0)?.with(LimitationCode::MacrosNotRead, ole.has("_VBA_PROJECT_CUR"));
-    open_stream(&stream, overview, ole.job, answer)
+    open_stream(&stream, Some(ole), overview, ole.job, answer)
 }
 
 /// A stream with no compound file around it, as programs export tables.
@@ -47,17 +48,17 @@ pub fn detect_bare(bytes: &[u8], _: &Job) -> Option<FileType> {
 }
 
 pub fn open_bare(_: FileType, bytes: Vec<u8>, job: &Job, answer: &mut Answer) -> Result {
-    open_stream(&bytes, Overview::new(Document::new(Format::Xls, 0)), job, answer)
+    open_stream(&bytes, None, Overview::new(Document::new(Format::Xls, 0)), job, answer)
 }
 
-fn open_stream(stream: &[u8], overview: Overview, job: &Job, answer: &mut Answer) -> Result {
+fn open_stream(stream: &[u8], ole: Option<&Ole>, overview: Overview, job: &Job, answer: &mut Answer) -> Result {
     if matches!(stream, [0x09, 0 | 2 | 4, ..]) {
         return Err(Foreign::OldExcel.into());
     }
     let decrypted = cipher::decrypt(stream, job)?;
     let workbook = Workbook::open(decrypted.as_deref().unwrap_or(stream), job)?;
-    serve(overview, &workbook.globals.tabs, answer, |tab, sink| match tab.place {
-        Some(offset) => workbook.sheet(workbook.substream(offset)?.ok_or(Damage::Structure)?, sink),
+    serve(overview, &workbook.globals.tabs, &Storages { ole, start: "/MBD" }, answer, |tab, sink| match tab.place {
+        Some(offset) => workbook.sheet(workbook.substream(offset)?.ok_or(Damage::Structure)?, ole, sink),
         None => sink.limitation(LimitationCode::MacrosNotRead),
     })
 }
@@ -115,7 +116,7 @@ impl<'a> Workbook<'a> {
         Ok(cells.get())
     }
 
-    fn sheet(&'a self, substream: Substream, sink: &mut Sink) -> Result {
+    fn sheet(&'a self, substream: Substream, ole: Option<&Ole>, sink: &mut Sink) -> Result {
         let Globals { biff, dates, names, .. } = &self.globals;
         let cells = Cells::index(substream.records, *biff);
         let Surroundings { mut layout, fills, hidden_rows, margins, .. } =
@@ -147,7 +148,7 @@ impl<'a> Workbook<'a> {
             scene = rows.layout.ground();
             geometry = rows.layout.geometry;
         }
-        let mut objects = Objects::new(self, scene, geometry);
+        let mut objects = Objects::new(self, ole, scene, geometry);
         Flow::at(sink, Anchor::Section, |flow| objects.write(substream, flow))?;
         notes::write_comments(objects.notes, sink)?;
         margins.write(sink)?;

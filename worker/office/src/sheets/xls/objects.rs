@@ -1,7 +1,7 @@
 //! What floats over a sheet's cells: text boxes, controls, pictures, charts, and the notes on cells.
 
 use docmoat_model::Result;
-use docmoat_model::container::Bytes;
+use docmoat_model::container::{Bytes, Ole};
 use docmoat_model::grid::notes::{self, Comment};
 use docmoat_model::grid::{Address, Geometry, Strings};
 use docmoat_model::prose::{Aside, Flow, Role};
@@ -16,6 +16,7 @@ use super::records::{BEGIN, Record, Records, Substream};
 use super::shape::SheetShape;
 use super::surroundings::BACKGROUND;
 use crate::drawing::write_diagram;
+use crate::objects::write_object;
 use crate::sheets::binary::Biff;
 
 const NOTE: u16 = 0x001C;
@@ -37,7 +38,8 @@ const NOTE_BOX: u16 = 0x19;
 const EMBEDDING: u16 = 0x09;
 const CHECKED: u16 = 0x12;
 
-pub struct Objects<'a> {
+pub struct Objects<'a, 'o> {
+    ole: Option<&'o Ole<'o>>,
     workbook: &'a Workbook<'a>,
     /// The drawing record comes first, then the object that it places, then that object's text.
     next_shape: SheetShape,
@@ -55,10 +57,11 @@ pub struct Objects<'a> {
     pub notes: Vec<Comment>,
 }
 
-impl<'a> Objects<'a> {
-    pub fn new(workbook: &'a Workbook<'a>, scene: Scene<'a>, geometry: Geometry) -> Self {
+impl<'a, 'o> Objects<'a, 'o> {
+    pub fn new(workbook: &'a Workbook<'a>, ole: Option<&'o Ole<'o>>, scene: Scene<'a>, geometry: Geometry) -> Self {
         let (next_shape, shape, note_texts) = Default::default();
         Self {
+            ole,
             workbook,
             next_shape,
             shape,
@@ -150,15 +153,17 @@ impl<'a> Objects<'a> {
         }
         // A long drawing goes on in continuations of whatever record came last.
         self.draw(record.continuations());
-        Some(self.write_shape(part(EMBEDDING).is_some(), flow))
+        Some(self.write_shape(part(EMBEDDING), flow))
     }
 
-    fn write_shape(&self, is_embedding: bool, flow: &mut Flow) -> Result {
+    fn write_shape(&self, embedding: Option<Bytes>, flow: &mut Flow) -> Result {
         flow.move_to(self.shape.at.map_or(Anchor::Section, Address::anchor));
         match self.kind {
             NOTE_BOX => return Ok(()),
             _ if self.shape.diagram.is_some() => {}
-            PICTURE if is_embedding => flow.sink.limitation(LimitationCode::ObjectsNotRead)?,
+            PICTURE if let Some(embedding) = embedding => {
+                flow.aside(Aside::concealed_if(self.shape.is_hidden), |flow| self.write_embedding(embedding, flow))?;
+            }
             _ if self.kind == PICTURE || self.shape.has_picture => {
                 let artwork = || self.shape.look.artwork(&self.workbook);
                 flow.aside(Aside::concealed_if(self.shape.is_hidden), |flow| flow.picture(artwork))?;
@@ -170,6 +175,16 @@ impl<'a> Objects<'a> {
             self.shape.diagram.iter().try_for_each(|package| write_diagram(package, flow))?;
             flow.alt_text(&self.shape.description)
         })
+    }
+
+    /// A formula comes first, and then the number of its storage. A link or a control has none.
+    fn write_embedding(&self, mut embedding: Bytes, flow: &mut Flow) -> Result {
+        let number = embedding.u16().and_then(|length| embedding.skip(length.into())?.u32());
+        let frame = self.shape.place(&self.geometry).map(|place| [place.width(), place.height()]);
+        match (self.ole, number) {
+            (Some(ole), Some(number)) => write_object(ole, &format!("/MBD{number:08X}"), frame, flow).map(drop),
+            _ => flow.sink.limitation(LimitationCode::ObjectsNotRead),
+        }
     }
 
     /// Excel 5 keeps an object's place and text in the one record.
@@ -189,7 +204,7 @@ impl<'a> Objects<'a> {
             CHECK_BOX..=GROUP_BOX => return Some(flow.sink.limitation(LimitationCode::ObjectsNotRead)),
             _ => {}
         }
-        Some(self.write_shape(false, flow).and_then(|()| self.write_text(&text, flow)))
+        Some(self.write_shape(None, flow).and_then(|()| self.write_text(&text, flow)))
     }
 
     fn object_text(&mut self, mut record: Record, flow: &mut Flow) -> Option<Result> {

@@ -61,7 +61,7 @@ pub fn open(package: &Package, answer: &mut Answer) -> Result {
     // A cell that refers past a damaged or missing table reports it.
     ignore_damage(Records::each(package.zip, package.main.first_of("sharedStrings").unwrap_or_default(), add_string))?;
     let workbook = Workbook { package, dates, names, styles, strings, people: parts::people(package)? };
-    serve(overview, &tabs, answer, |tab, sink| workbook.sheet(&tab.place, sink))
+    serve(overview, &tabs, package, answer, |tab, sink| workbook.sheet(&tab.place, sink))
 }
 
 fn tab(mut bytes: Bytes, before_names: usize) -> Option<Tab<String>> {

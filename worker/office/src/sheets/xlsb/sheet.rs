@@ -13,7 +13,8 @@ use super::records::{Records, area, push_rich, text};
 use crate::sheets::binary::{Biff, error_name, packed_number};
 use crate::sheets::formula::{Groups, Tokens};
 use crate::sheets::margins::Margins;
-use crate::sheets::parts;
+use crate::sheets::objects::Listed;
+use crate::sheets::parts::{self, Attached};
 
 const BLANK: u32 = 1;
 const PACKED: u32 = 2;
@@ -36,6 +37,7 @@ const MARGINS: u32 = 479;
 const COMMENT_AUTHOR: u32 = 632;
 const COMMENT: u32 = 635;
 const COMMENT_TEXT: u32 = 637;
+const OBJECT: u32 = 639;
 
 impl Workbook<'_> {
     pub fn sheet(&self, id: &str, sink: &mut Sink) -> Result {
@@ -45,14 +47,14 @@ impl Workbook<'_> {
         layout.conditions.read_values_with(|| package.zip.job.peek(|| self.values(&part.name)));
         let rows = Rows::new(sink, self.dates, layout);
         let mut sheet = Sheet { workbook: self, rows, groups: Groups::default(), at: Address::from_indices(0, 0) };
-        let mut margins = Margins::default();
-        let read = sheet.read(Records::open(package.zip, &part.name)?, &mut margins);
+        let (mut margins, mut objects) = (Margins::default(), Vec::new());
+        let read = sheet.read(Records::open(package.zip, &part.name)?, &mut margins, &mut objects);
         sheet.rows.flush().and(read)?;
         let (Rows { layout, sink, .. }, mut notes) = (sheet.rows, Vec::new());
         for name in part.all_of("comments") {
             report_damage(self.read_notes(name, &mut notes), sink)?;
         }
-        parts::write_attached(package, &part, &self.people, &layout, None, notes, sink)?;
+        parts::write_attached(package, &part, &self.people, &layout, None, Attached { notes, objects }, sink)?;
         margins.write(sink)
     }
 
@@ -145,7 +147,7 @@ enum Stored {
 }
 
 impl Sheet<'_, '_> {
-    fn read(&mut self, mut records: Records, margins: &mut Margins) -> Result {
+    fn read(&mut self, mut records: Records, margins: &mut Margins, objects: &mut Vec<Listed>) -> Result {
         // A group's formula comes in the record after its first cell, so a member waits for one record.
         let mut waiting: Option<(u32, Vec<u8>)> = None;
         while let Some((kind, bytes)) = records.next()? {
@@ -163,6 +165,7 @@ impl Sheet<'_, '_> {
                         cell => self.write(cell)?,
                     }
                 }
+                OBJECT => objects.push(object(bytes).ok_or(Damage::Structure)?),
                 _ => self.other(kind, bytes, margins).ok_or(Damage::Structure)?,
             }
         }
@@ -203,4 +206,9 @@ impl Sheet<'_, '_> {
         let formula = cell.tokens.map(|tokens| self.groups.formula(tokens, self.at, names, &mut self.rows));
         self.rows.cell(self.at, styles.get(cell.style), content, formula.transpose()?.flatten())
     }
+}
+
+fn object(mut bytes: Bytes) -> Option<Listed> {
+    let (shape, is_link) = (bytes.skip(8)?.u32()?, bytes.u16()? & 1 != 0);
+    Some(Listed { shape, program: text(&mut bytes)?, id: if is_link { String::new() } else { text(&mut bytes)? } })
 }

@@ -20,7 +20,7 @@ use self::charted::Charted;
 use self::rich_values::RichValues;
 use self::strings::SharedStrings;
 use self::surroundings::Surroundings;
-use super::parts::{self, People};
+use super::parts::{self, Attached, People};
 use super::styles::Styles;
 use super::{Tab, serve};
 use crate::package::Package;
@@ -63,7 +63,7 @@ pub fn open(package: &Package, mut xml: Xml, answer: &mut Answer) -> Result {
     let workbook = Workbook { package, dates, has_placeholder_results, styles, people, rich_values };
     let mut strings = SharedStrings::open(package, &workbook.styles.palette)?;
     let charted = Charted::new(&workbook, &tabs);
-    serve(overview, &tabs, answer, |tab, sink| {
+    serve(overview, &tabs, package, answer, |tab, sink| {
         // A module of macros from Excel 5 is listed as a sheet, and has no part.
         let is_module = tab.place.is_empty() && tab.hidden;
         if is_module { Ok(()) } else { workbook.sheet(&tab.place, &mut strings, &charted, sink) }
@@ -95,7 +95,8 @@ impl Workbook<'_> {
             report_damage(comments::read(package, name, &mut notes), sink)?;
         }
         self.rich_values.write_pictures(&pictures, package, sink)?;
-        parts::write_attached(package, &part, &self.people, &layout, Some(charted), notes, sink)?;
+        let attached = Attached { notes, objects: surroundings.objects };
+        parts::write_attached(package, &part, &self.people, &layout, Some(charted), attached, sink)?;
         surroundings.margins.write(sink)
     }
 

@@ -10,6 +10,7 @@ use super::{Workbook, conditions};
 use crate::package::{Package, Part};
 use crate::sheets::binary::POINTS_IN_DIGIT;
 use crate::sheets::margins::Margins;
+use crate::sheets::objects::Listed;
 use crate::sheets::parts;
 
 /// In points.
@@ -19,6 +20,7 @@ const LEAST_FITTED_HEIGHT: f32 = 12.0;
 #[derive(Default)]
 pub struct Surroundings {
     pub margins: Margins,
+    pub objects: Vec<Listed>,
 }
 
 impl Surroundings {
@@ -26,6 +28,7 @@ impl Surroundings {
     pub fn take(&mut self, xml: &mut Xml, layout: &mut Layout) -> Result {
         match xml.element().local_name() {
             "cols" => xml.tree()?.children().for_each(|columns| hide_columns(columns, layout)),
+            "oleObjects" | "AlternateContent" => self.objects.extend(Listed::all_in(xml.tree()?)),
             "headerFooter" => {
                 let element = xml.tree()?;
                 let code =

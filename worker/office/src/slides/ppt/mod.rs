@@ -31,8 +31,6 @@ pub fn open(ole: &Ole, answer: &mut Answer) -> Result {
         .with(LimitationCode::MacrosNotRead, presentation.has_macros)
         .with(LimitationCode::DamageRepaired, file.is_repaired);
     let mut masters = Masters::default();
-    answer.serve(
-        overview,
-        &mut Deck::new(|number, flow| SlideRecord::open(presentation, number, &mut masters)?.write(flow)),
-    )
+    let mut deck = Deck::new(|number, flow| SlideRecord::open(presentation, number, &mut masters)?.write(flow));
+    answer.serve_with_objects(overview, &mut deck, presentation)
 }

@@ -3,8 +3,8 @@
 use std::io::Read;
 
 use docmoat_model::prose::Flow;
-use docmoat_model::{Result, caps, ignore_damage};
-use docmoat_protocol::{Damage, LimitationCode};
+use docmoat_model::{Member, Object, Objects, Result, caps, ignore_damage};
+use docmoat_protocol::{Damage, Limit, LimitationCode};
 use flate2::read::ZlibDecoder;
 
 use super::presentation::Presentation;
@@ -14,30 +14,57 @@ use crate::objects::write_object_file;
 
 const STORAGE: u16 = 0x1011;
 
+pub struct Embedded {
+    /// The object of the file that holds it.
+    pub storage: u32,
+    /// A chart or an equation.
+    pub is_read_in_place: bool,
+}
+
 /// Whether [`write`] stands for the shape's picture.
 pub fn is_read(placed: &Placed, presentation: &Presentation) -> bool {
-    placed.shape.diagram.is_some() || placed.object.is_some_and(|id| presentation.objects.contains_key(&id))
+    let object = placed.object.and_then(|id| presentation.objects.get(&id));
+    placed.shape.diagram.is_some() || object.is_some_and(|object| object.is_read_in_place)
 }
 
 pub fn write(placed: &Placed, presentation: &Presentation, flow: &mut Flow) -> Result {
+    let frame = placed.placement.map(|placement| placement.size());
     match (placed.shape.diagram, placed.object.map(|id| presentation.objects.get(&id))) {
         (Some(package), _) => write_diagram(package, flow),
-        (None, Some(Some(storage))) => {
-            let content = ignore_damage(unpack(*storage, presentation))?.unwrap_or_default();
-            write_object_file(&content, placed.placement.map(|placement| placement.size()), flow)
+        (None, Some(Some(object))) if object.is_read_in_place => {
+            let content = ignore_damage(unpack(object.storage, caps::CHART_BYTES, presentation))?;
+            write_object_file(&content.unwrap_or_default(), frame, flow)
         }
+        (None, Some(Some(object))) => flow.object(Object::Stored(object.storage.to_string()), frame),
         (None, Some(None)) => flow.sink.limitation(LimitationCode::ObjectsNotRead),
         (None, None) => Ok(()),
     }
 }
 
-fn unpack(id: u32, presentation: &Presentation) -> Result<Vec<u8>> {
+impl Objects for Presentation<'_> {
+    fn stored(&self) -> Vec<String> {
+        let mut ids: Vec<u32> = self.objects.values().filter(|it| !it.is_read_in_place).map(|it| it.storage).collect();
+        ids.sort_unstable();
+        ids.iter().map(u32::to_string).collect()
+    }
+
+    fn open(&self, key: &str) -> Result<Member<'static>> {
+        let (job, id) = (self.file.job, key.parse().map_err(|_| Damage::MissingPart)?);
+        match unpack(id, job.limits.attachment_bytes.saturating_add(1), self)? {
+            file if file.len() as u64 > job.limits.attachment_bytes => Err(Limit::Input.into()),
+            file => Member::of_object_file(file, job),
+        }
+    }
+}
+
+/// Up to `most` bytes of an object's compound file.
+fn unpack(id: u32, most: u64, presentation: &Presentation) -> Result<Vec<u8>> {
     let storage = presentation.file.object(id, &[STORAGE])?;
     if storage.instance == 0 {
         return Ok(storage.body.to_vec());
     }
     let (mut content, job) = (Vec::new(), presentation.file.job);
-    let most = caps::CHART_BYTES.min(job.expansion_left().saturating_add(1));
+    let most = most.min(job.expansion_left().saturating_add(1));
     let outcome = ZlibDecoder::new(storage.body.get(4..).unwrap_or_default()).take(most).read_to_end(&mut content);
     job.expand(content.len() as u64)?;
     // PowerPoint may leave the compressed data without its end.

@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::file::File;
 use super::margins::MARGINS;
+use super::objects::Embedded;
 use super::pictures::Pictures;
 use super::styles::Styles;
 use super::text::{NUMBERING, TEXT_HEADER, Text};
@@ -54,8 +55,7 @@ pub struct Presentation<'a> {
     pub notes_margins: Option<Record<'a>>,
     fonts: FxHashMap<u16, Typeface>,
     pub links: FxHashMap<u32, String>,
-    /// The object that holds each embedded chart and equation.
-    pub objects: FxHashMap<u32, u32>,
+    pub objects: FxHashMap<u32, Embedded>,
     pub pictures: Pictures<'a>,
     pub has_macros: bool,
 }
@@ -85,7 +85,7 @@ impl<'a> Presentation<'a> {
             notes_margins: document.numbered(MARGINS, NOTES_MARGINS),
             fonts: child(ENVIRONMENT).child(FONTS).unwrap_or_default().all(FONT).filter_map(font).collect(),
             links: child(EXTERNALS).all(LINK).filter_map(link).collect(),
-            objects: child(EXTERNALS).all(EMBEDDED_OBJECT).filter_map(readable_object).collect(),
+            objects: child(EXTERNALS).all(EMBEDDED_OBJECT).filter_map(embedded).collect(),
             pictures: Pictures::new(document, ole),
             has_macros: macros == Some(1),
         })
@@ -147,9 +147,10 @@ fn link(link: Record) -> Option<(u32, String)> {
     ))
 }
 
-fn readable_object(object: Record) -> Option<(u32, u32)> {
+fn embedded(object: Record) -> Option<(u32, Embedded)> {
     const IDENTITY: u16 = 0x0FC3;
-    string(object, 2).filter(|program| names_chart(program.as_bytes()) || names_equation(program.as_bytes()))?;
+    let program = string(object, 2).unwrap_or_default();
+    let is_read_in_place = names_chart(program.as_bytes()) || names_equation(program.as_bytes());
     let mut fields = object.child(IDENTITY)?.fields();
-    Some((fields.skip(8)?.u32()?, fields.skip(4)?.u32()?))
+    Some((fields.skip(8)?.u32()?, Embedded { storage: fields.skip(4)?.u32()?, is_read_in_place }))
 }

@@ -143,7 +143,8 @@ impl SlideWriter<&Placed<'_>> for &SlideRecord<'_> {
             )
         })?;
         flow.sink.job.expand(placed.shape.extras.word_art.len() as u64)?;
-        let is_plain = placed.shape.extras.word_art.is_empty() && !objects::is_read(placed, self.presentation);
+        let is_plain =
+            placed.shape.extras.word_art.is_empty() && placed.shape.diagram.is_none() && placed.object.is_none();
         flow.aside(Aside::concealed_if(!is_plain && site.is_out_of_sight()), |flow| {
             placed.shape.extras.write_word_art(flow)?;
             objects::write(placed, self.presentation, flow)

@@ -34,5 +34,5 @@ pub fn open(package: &Package, main: Xml, answer: &mut Answer) -> Result {
         let palette = layout.map(|layout| layout.palette).unwrap_or_default();
         SlidePart { package, part, authors, table_styles, root, layout, palette, shown_number }.write(size, flow)
     });
-    answer.serve(properties::overview(package, Format::Pptx, names.len() as u32)?, &mut deck)
+    answer.serve_with_objects(properties::overview(package, Format::Pptx, names.len() as u32)?, &mut deck, package)
 }

@@ -27,6 +27,7 @@ use self::format::Formats;
 use self::notes::Citation;
 use self::shapes::Drawings;
 use self::text::Text;
+use crate::objects::Storages;
 use crate::summary;
 
 /// The parts without which text is missed or misread.
@@ -78,7 +79,8 @@ pub fn open(ole: &Ole, answer: &mut Answer) -> Result {
         };
         doc.write(flow)
     };
-    answer.serve(overview, &mut Body::new(|flow| flow.paged(&layers, write)))
+    let objects = Storages { ole: Some(ole), start: "/ObjectPool/_" };
+    answer.serve_with_objects(overview, &mut Body::new(|flow| flow.paged(&layers, write)), &objects)
 }
 
 struct Doc<'r, 'a, 'o> {

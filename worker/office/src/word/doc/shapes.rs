@@ -256,7 +256,7 @@ impl<'a> Doc<'_, 'a, '_> {
 }
 
 fn storage(object: u32) -> String {
-    format!("ObjectPool/_{}", object as i32)
+    format!("/ObjectPool/_{}", object as i32)
 }
 
 fn write_extras(shape: &ArtShape, is_read: bool, artwork: impl FnOnce() -> Artwork, flow: &mut Flow) -> Result {

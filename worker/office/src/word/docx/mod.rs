@@ -32,7 +32,7 @@ use crate::word::usual_page;
 
 pub fn open(package: &Package, main: Xml, answer: &mut Answer) -> Result {
     let overview = properties::overview(package, Format::Docx, 1)?;
-    answer.serve(overview, &mut Body::new(|flow| write(package, main, 0, flow)))
+    answer.serve_with_objects(overview, &mut Body::new(|flow| write(package, main, 0, flow)), package)
 }
 
 /// Writes a whole document. `nesting` is how many others it is a chunk of.
@@ -117,6 +117,8 @@ struct Context<'c> {
     /// The properties of the nearest group that has a fill to hand down.
     group_fill: Option<Node<'c>>,
     link: Option<&'c str>,
+    /// The object that the shape at hand is the picture of.
+    object: Option<Node<'c>>,
 }
 
 impl<'c> Context<'c> {
@@ -128,6 +130,7 @@ impl<'c> Context<'c> {
             spacing: None,
             group_fill: None,
             link: None,
+            object: None,
         }
     }
 }

@@ -92,7 +92,9 @@ fn text_frame(shape: Node, placement: Matrix) -> Option<TextFrame> {
 impl<'p> Docx<'_, 'p> {
     /// Writes a `w:drawing`, `w:pict` or `w:object` in a run that looks like `look`.
     pub(super) fn graphic(&mut self, node: Node, look: &TextStyle, outer: &Context, flow: &mut Flow) -> Result {
-        let context = Context { look: look.revisions(), ..Context::new(outer.part) };
+        let has_shape = node.children().any(|child| child.name() == (Ns::Vml, "shape"));
+        let object = node.child("OLEObject").or_else(|| node.child("objectEmbed")).filter(|_| has_shape);
+        let context = Context { look: look.revisions(), object, ..Context::new(outer.part) };
         flow.aside(Aside::hanging_on(look, outer.surface), |flow| self.shape(node, None, &context, flow))
     }
 
@@ -112,10 +114,10 @@ impl<'p> Docx<'_, 'p> {
             (_, "contentPart") | (Ns::Vml, "imagedata") if let Some(id) = node.relationship("id") => {
                 flow.picture(|| self.package.artwork(context.part.target(id), vml::crop(node)))
             }
-            (_, "objectEmbed" | "objectLink" | "control" | "movie") => {
-                flow.sink.limitation(LimitationCode::ObjectsNotRead)
-            }
-            (_, "chart" | "relIds" | "lockedCanvas" | "OLEObject") => self.canvas(context).graphic_content(node, flow),
+            (_, "objectLink" | "control" | "movie") => flow.sink.limitation(LimitationCode::ObjectsNotRead),
+            (_, "OLEObject" | "objectEmbed") if context.object.is_some_and(|own| own.id() == node.id()) => Ok(()),
+            (_, "OLEObject" | "objectEmbed") => self.canvas(context).object(node, None, flow),
+            (_, "chart" | "relIds" | "lockedCanvas") => self.canvas(context).graphic_content(node, flow),
             (_, "AlternateContent") => {
                 compatibility::branch(node).map_or(Ok(()), |branch| self.shapes(branch, space, context, flow))
             }

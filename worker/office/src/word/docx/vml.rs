@@ -30,6 +30,10 @@ fn css<'t>(shape: Node<'t>, name: &str) -> Option<&'t str> {
     properties.filter(|(own, _)| own.trim() == name).map(|(_, value)| value.trim()).next_back()
 }
 
+fn is_hidden(shape: Node) -> bool {
+    css(shape, "visibility") == Some("hidden")
+}
+
 /// A share, which may be written in 65536ths or as a percentage.
 fn share(node: Node, name: &str) -> Option<f32> {
     let text = node.keyword(name)?.trim();
@@ -133,7 +137,14 @@ impl<'p> Docx<'_, 'p> {
         let Some(group) = group else {
             let (float, own) = (float(shape), bounds(shape, POINTS_IN_PIXEL));
             let corner = Matrix::IDENTITY.moved((-own.left).into(), (-own.top).into());
-            return flow.float(float, |flow| self.vml_member(shape, own, corner, context, flow));
+            return flow.float(float, |flow| {
+                self.vml_member(shape, own, corner, context, flow)?;
+                let Some(object) = context.object.filter(|_| shape.local_name() == "shape") else { return Ok(()) };
+                let frame = css(shape, "width").and(css(shape, "height")).map(|_| size(shape));
+                flow.aside(Aside::concealed_if(is_hidden(shape)), |flow| {
+                    self.canvas(context).object(object, frame, flow)
+                })
+            });
         };
         self.vml_member(shape, bounds(shape, 1.0), group, context, flow)
     }
@@ -153,7 +164,7 @@ impl<'p> Docx<'_, 'p> {
         let word_art = shape.child("textpath").and_then(|path| path.attribute("string"));
         let has_area = !matches!(shape.local_name(), "group" | "line") && !LINES.contains(&kind);
         let fill = if has_area { self.vml_fill(shape, context.part) } else { Fill::Clear };
-        flow.aside(Aside::concealed_if(css(shape, "visibility") == Some("hidden")), |flow| {
+        flow.aside(Aside::concealed_if(is_hidden(shape)), |flow| {
             if let Some(text) = &word_art {
                 let (ink, opacity) = if let Fill::Picture(_) = fill { (Paint::Unknown, 1.0) } else { fill.as_ink() };
                 let halo =

@@ -22,6 +22,8 @@ use self::layout::Pages;
 use self::lexer::{Group, Item, Token};
 use self::state::State;
 use self::text::Text;
+use crate::objects::Storages;
+use crate::word::twips;
 
 pub fn detect(bytes: &[u8], _: &Job) -> Option<FileType> {
     content(bytes).and(Some(FileType::Rtf))
@@ -35,7 +37,8 @@ fn content(bytes: &[u8]) -> Option<&[u8]> {
 
 pub fn open(_: FileType, bytes: Vec<u8>, job: &Job, answer: &mut Answer) -> Result {
     let document = describe(Group(content(&bytes).unwrap_or_default()), job);
-    answer.serve(Overview::new(document), &mut Body::new(|flow| write(&bytes, flow)))
+    let objects = Storages { ole: None, start: "" };
+    answer.serve_with_objects(Overview::new(document), &mut Body::new(|flow| write(&bytes, flow)), &objects)
 }
 
 /// The HTML that the body of a mail wraps, if it does.
@@ -59,6 +62,7 @@ pub fn write(bytes: &[u8], flow: &mut Flow) -> Result {
             margins: Margins::default(),
             first_page_differs: false,
             even_pages_differ: false,
+            object_size: [0.0; 2],
         };
         match rtf.text(Group(content), flow)? {
             None => flow.sink.limitation(LimitationCode::DamageRepaired)?,
@@ -86,6 +90,8 @@ struct Rtf<'l, 'a> {
     margins: Margins<Group<'a>>,
     first_page_differs: bool,
     even_pages_differ: bool,
+    /// Of the object at hand, in points, or 0 where it states none.
+    object_size: [f32; 2],
 }
 
 impl<'a> Rtf<'_, 'a> {
@@ -108,6 +114,8 @@ impl<'a> Rtf<'_, 'a> {
             b"viewbksp" => self.shows_background = number != Some(0),
             b"sectd" => self.first_page_differs = false,
             b"titlepg" => self.first_page_differs = number != Some(0),
+            b"objemb" => self.object_size = [0.0; 2],
+            b"objw" | b"objh" => self.object_size[usize::from(name == b"objh")] = twips(number.unwrap_or(0)),
             b"facingp" => self.even_pages_differ = number != Some(0),
             [b'f', b't', b'n', setting @ ..] => self.set_notes(NoteKind::Footnote, setting, number),
             [b'a', b'f', b't', b'n', setting @ ..] => self.set_notes(NoteKind::Endnote, setting, number),

@@ -7,7 +7,7 @@ use docmoat_model::prose::pages::{Float, Reference};
 use docmoat_model::prose::{Aside, Flow};
 use docmoat_model::scene::{Fill, Layer, Picture, PictureFill, Rgba};
 use docmoat_model::style::Rgb;
-use docmoat_model::{Job, Result};
+use docmoat_model::{Job, Member, Object, Result};
 use docmoat_protocol::{LimitationCode, Origin};
 use docmoat_vision::picture::thumbnail;
 use rustc_hash::FxHashMap;
@@ -202,9 +202,14 @@ impl<'a> Rtf<'_, 'a> {
     }
 
     pub(super) fn object(&mut self, data: Group<'a>, flow: &mut Flow) -> Result {
-        match object_file(data, names_chart) {
-            Some(file) => write_object_file(&file, None, flow),
-            None => flow.sink.limitation(LimitationCode::ObjectsNotRead),
+        if let Some(file) = object_file(data, names_chart) {
+            return write_object_file(&file, None, flow);
+        }
+        match object_file(data, |class| !names_equation(class)).map(|file| Member::of_native_data(file, self.job)) {
+            Some(Ok(member)) => {
+                flow.object(Object::Inline(member.into()), Some(self.object_size).filter(|size| size[0] > 0.0))
+            }
+            _ => flow.sink.limitation(LimitationCode::ObjectsNotRead),
         }
     }
 
@@ -286,9 +291,12 @@ fn hex_bytes(data: Group<'_>) -> impl Iterator<Item = u8> {
 /// An object is written in hex: two numbers, the name of its program, two more names, and its file.
 fn object_file(data: Group, is_wanted: fn(&[u8]) -> bool) -> Option<Vec<u8>> {
     const MOST_HEADER_BYTES: usize = 64;
+    /// Any other kind is a link, or only a picture.
+    const EMBEDDED: u32 = 2;
     let bytes = || hex_bytes(data);
     let object: Vec<u8> = is_wanted(&bytes().take(MOST_HEADER_BYTES).collect::<Vec<_>>()).then(|| bytes().collect())?;
-    let mut rest = Bytes(object.get(8..)?);
+    let mut rest = Bytes(&object);
+    rest.skip(4)?.u32().filter(|&kind| kind == EMBEDDED)?;
     let mut counted = std::iter::from_fn(|| rest.u32().and_then(|length| rest.take(length as usize)));
     counted.nth(3).map(<[u8]>::to_vec)
 }
