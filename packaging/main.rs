@@ -20,5 +20,6 @@ fn main() -> ExitCode {
     docmoat_cli::main(samples! {
         "pdf" "docx" "xlsx" "pptx" "doc" "xls" "xlsb" "ppt" "odt" "ods" "odp" "rtf" "txt" "md" "csv"
         "html" "mht" "epub" "eml" "msg" "jpeg" "png" "gif" "webp" "bmp" "tiff" "heic"
+        "zip" "tar" "gzip" "bzip2" "xz" "7z" "mbox" "pst" "tnef" "p7m"
     })
 }

@@ -1,5 +1,6 @@
 //! Tests of the real executable. Those of the sandbox are a program of their own, in `sandbox/`.
 
+mod attachments;
 mod cli;
 mod encryption;
 mod every_format;

@@ -130,6 +130,12 @@ pub struct Attachment {
     /// If it was taken out.
     #[serde(default, skip_serializing_if = "is_unset")]
     pub sha256: Option<String>,
+    /// Its own claim, as a document's is.
+    #[serde(default, skip_serializing_if = "is_unset")]
+    pub title: Option<String>,
+    /// Likewise.
+    #[serde(default, skip_serializing_if = "is_unset")]
+    pub author: Option<String>,
     /// The place that shows it, such as `slide 3`.
     #[serde(default, skip_serializing_if = "is_unset")]
     pub anchor: Option<String>,

@@ -4,12 +4,23 @@ import argparse
 import sys
 from pathlib import Path
 
+import archives
 import chart
 import growth
 import load
 import speed
 
-PARTS = [speed.race, speed.small, speed.first_piece, speed.memory, speed.paging, growth.growth, growth.cores, load.load]
+PARTS = [
+    speed.race,
+    speed.small,
+    speed.first_piece,
+    speed.memory,
+    speed.paging,
+    growth.growth,
+    growth.cores,
+    archives.archives,
+    load.load,
+]
 
 
 def main() -> int:

@@ -36,7 +36,7 @@ fn empty_truncated_and_unknown_files_each_have_their_code() {
     assert_fails(feed(&mut reading("-"), b" \n\t\n"), "no_text", 3, "right file");
     let document = fixture("samples/sample.docx");
     assert_fails(feed(&mut reading("-"), &document[..document.len() / 2]), "malformed", 3, "again");
-    assert_fails(feed(&mut reading("-"), &zip(&[("a.txt", "a")])), "unsupported", 3, "Unpack");
+    assert_fails(feed(&mut reading("-"), b"Rar!\x1A\x07\0"), "unsupported", 3, "Unpack");
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Office files that need a password.
 
-mod packages;
+pub mod packages;
 mod streams;
 
 use crate::support::{error_code, read, read_with_password, texts};

@@ -33,7 +33,7 @@ fn wrap(info: &[u8], size: usize, encrypted: &[u8]) -> Vec<u8> {
     compound(&[("EncryptionInfo", info), ("EncryptedPackage", &[&(size as u64).to_le_bytes(), encrypted].concat())])
 }
 
-fn standard(package: &[u8], password: &str) -> Vec<u8> {
+pub fn standard(package: &[u8], password: &str) -> Vec<u8> {
     let mut padded = hash::<Sha1>(&[&stretch(hash::<Sha1>, password, 50_000), &[0; 4]]);
     padded.resize(64, 0);
     let key = hash::<Sha1>(&[&padded.iter().map(|byte| byte ^ 0x36).collect::<Vec<_>>()]);

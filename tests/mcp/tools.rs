@@ -3,7 +3,7 @@ use std::time::{Duration, SystemTime};
 use serde_json::json;
 
 use super::Session;
-use crate::support::documents::pdf;
+use crate::support::documents::{nested, pdf};
 use crate::support::server::wait_until;
 use crate::support::{fixture, folder_with};
 
@@ -51,6 +51,20 @@ fn a_match_leads_to_its_place() {
     assert!(found.contains("```untrusted-document") && found.contains("[[match at \"page 2\"]] A needle."), "{found}");
     let rest = session.call("read_document", json!({ "path": "a.pdf", "cursor": last_cursor(&found) })).unwrap();
     assert!(rest.contains("pages 2-3 of 3"));
+}
+
+#[test]
+fn attachments_are_read_with_their_holder_or_alone() {
+    let folder = folder_with(&[("a.eml", &nested())]);
+    let mut session = Session::start(folder.path(), &[]);
+    assert!(session.read("a.eml").unwrap().contains("[[attachment 1.2.1 page 2]]\n\nA needle."));
+    for (number, holds_last) in [(json!("1.2.1"), false), (json!(1), true)] {
+        let alone = session.call("read_document", json!({ "path": "a.eml", "attachment": number })).unwrap();
+        assert!(
+            alone.contains("A needle.") && !alone.contains("Hello.") && alone.contains("Last.") == holds_last,
+            "{alone}"
+        );
+    }
 }
 
 #[test]

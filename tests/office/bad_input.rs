@@ -128,8 +128,7 @@ fn damaged_styles_are_reported_and_the_text_is_read() {
 }
 
 #[test]
-fn other_archives_are_named() {
-    assert_refused(&support::read(&support::zip(&[("a.txt", "a")]), &[]), "unsupported", "ZIP");
+fn a_package_without_its_main_part_is_no_archive() {
     let gutted = support::zip(&[("[Content_Types].xml", "<Types/>"), ("word/styles.xml", "<styles/>")]);
     assert_refused(&support::read(&gutted, &[]), "malformed", "missing");
 }

@@ -5,6 +5,7 @@ use serde_json::Value;
 use crate::support::{described, error_code, fixture, limitations, read, texts};
 
 const HEAD: &str = "From: works@example.org\r\nMIME-Version: 1.0\r\n";
+const LIST: &[&str] = &["--attachments", "list"];
 
 fn multipart(kind: &str, parts: &[&str]) -> String {
     let parts: String = parts.iter().map(|part| format!("--{kind}\r\n{part}\r\n")).collect();
@@ -15,9 +16,9 @@ fn mail(content: &str, args: &[&str]) -> Value {
     read(format!("{HEAD}{content}").as_bytes(), args)
 }
 
-/// The blocks after the sender.
+/// The mail's own blocks after the sender.
 fn body(content: &str) -> Vec<String> {
-    texts(&mail(content, &[]))[1..].iter().map(|text| text.to_string()).collect()
+    texts(&mail(content, LIST))[1..].iter().map(|text| text.to_string()).collect()
 }
 
 #[test]
@@ -66,11 +67,11 @@ fn a_date_is_read_rightly_or_stands_as_typed() {
 }
 
 #[test]
-fn a_typed_memo_is_text_and_a_mailbox_is_named() {
+fn a_typed_memo_is_text_and_a_mailbox_has_several_messages() {
     assert_eq!(read(b"From: Works\nTo: Keep\nSubject: Rope\nAmount: 4\n\nText", &[])["document"]["format"], "txt");
     let one = format!("From works@example.org Sun Mar  1 09:00:00 2026\n{HEAD}\nText\nFrom here on\n\n");
     assert_eq!(texts(&read(one.as_bytes(), &[]))[1], "Text\nFrom here on");
-    assert!(read(one.repeat(2).as_bytes(), &[])["error"]["message"].as_str().unwrap().contains("mailbox"));
+    assert_eq!(read(one.repeat(2).as_bytes(), &[])["document"]["format"], "mbox");
 }
 
 #[test]
@@ -125,7 +126,7 @@ fn the_related_part_that_start_names_is_the_one_shown() {
         let page = |id, text| format!("Content-Type: text/html\r\nContent-ID: {id}\r\n{location}\r\n<p>{text}");
         let related = multipart("related", &[&page("<a@x>", "First"), &page("<b@x>", "Root"), &page("c@x", "Bare")]);
         for (start, shown) in [("<b@x>", "Root"), ("b@x", "Root"), ("<c@x>", "Bare"), ("<lost@x>", "First")] {
-            let reading = mail(&related.replacen(';', &format!("; start=\"{start}\";"), 1), &[]);
+            let reading = mail(&related.replacen(';', &format!("; start=\"{start}\";"), 1), LIST);
             let mut pages = texts(&reading);
             pages.retain(|text| ["First", "Root", "Bare"].contains(text));
             assert_eq!(pages, [shown]);
@@ -142,7 +143,7 @@ fn attachments_are_listed_and_each_can_be_read() {
     let listed = ["Before", "After", "Höhe.csv (application/octet-stream, 3 bytes)", "a.txt (text/plain, 9 bytes)"];
     assert_eq!(body(&content), listed);
     assert_eq!(described(&mail(&content, &[]), &["kind", "anchor"])[4], "field · attachment 2");
-    assert_eq!(limitations(&mail(&content, &[])), ["attachments_not_read"]);
+    assert_eq!(limitations(&mail(&content, LIST)), ["attachments_not_read"]);
     assert_eq!(
         described(&mail(&content, &["--attachment", "1", "--name", "a.eml"]), &["kind", "text"]),
         ["row · a\tb"]
@@ -191,7 +192,8 @@ fn a_mail_that_is_cut_short_or_sealed_says_so() {
 
 #[test]
 fn parts_are_held_to_the_limits() {
-    assert_eq!(error_code(&mail(&"Content-Type: message/rfc822\r\n\r\n".repeat(300), &[])), "limit_exceeded");
+    let forwarded = mail(&"Content-Type: message/rfc822\r\n\r\n".repeat(300), &[]);
+    assert_eq!(forwarded["attachments"][8]["error"]["code"], "limit_exceeded");
     assert_eq!(error_code(&mail(&multipart("mixed", &["\r\nx"; 20]), &["--max-entries", "10"])), "limit_exceeded");
     let pieces: String = (0..1_000).map(|index| format!(";a{index}*1=x")).collect();
     assert_eq!(error_code(&mail(&format!("Content-Type: text/plain{pieces}\r\n\r\nx"), &[])), "malformed");

@@ -91,8 +91,11 @@ fn an_attached_message_and_its_file_can_be_read() {
         text(&file, "3707", "Maße.csv"),
         bytes(&file, "37010102", b"a,b"),
     ]);
-    assert_eq!(texts(&read(&message, &[]))[2], "Maße.csv (application/octet-stream, 3 bytes, in attachment 1)");
-    let expected = ["Höhe", "2026-03-01T09:00:00Z", "Inner €", "Maße.csv (application/octet-stream, 3 bytes)"];
+    assert_eq!(
+        texts(&read(&message, &["--attachments", "list"]))[2],
+        "Maße.csv (application/octet-stream, 3 bytes, in attachment 1)"
+    );
+    let expected = ["Höhe", "2026-03-01T09:00:00Z", "Inner €", "Maße.csv (application/octet-stream, 3 bytes)", "a\tb"];
     assert_eq!(texts(&read(&message, &["--attachment", "1"])), expected);
     assert_eq!(texts(&read(&message, &["--attachment", "2"])), ["a\tb"]);
 }

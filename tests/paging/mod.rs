@@ -5,7 +5,7 @@ use std::process::Command;
 use docmoat_protocol::{Frame, Ready, codec};
 use serde_json::{Value, json};
 
-use crate::support::documents::{pdf, samples, table};
+use crate::support::documents::{nested, pdf, samples, table};
 use crate::support::server::Server;
 use crate::support::*;
 
@@ -19,7 +19,7 @@ fn pieces(ask: impl Fn(Option<&str>) -> Value) -> Vec<Value> {
 fn joined(pieces: &[Value]) -> Vec<(Value, Vec<(Value, String)>)> {
     let mut whole: Vec<(Value, Vec<(Value, String)>)> = Vec::new();
     for section in pieces.iter().flat_map(sections) {
-        let facts = json!([section["kind"], section["number"], section["name"], section["hidden"], section["status"]]);
+        let facts = json!(["attachment", "kind", "number", "name", "hidden", "status"].map(|key| &section[key]));
         if whole.last().is_none_or(|(last, _)| *last != facts) {
             whole.push((facts, Vec::new()));
         }
@@ -45,6 +45,7 @@ fn codes(pieces: &[Value]) -> std::collections::BTreeSet<&str> {
 fn the_pieces_of_every_format_join_to_the_whole_under_any_budget() {
     let mut documents = samples();
     documents.push(("blanks.pdf".into(), pdf(&["", "One.", "", "", "Two words.", ""])));
+    documents.push(("nested.eml".into(), nested()));
     documents.push(("wide.txt".into(), "👩‍👩‍👧 e\u{301} 漢字\tand words\n\n𝒳".into()));
     // One server replays a cached reading and the other parses anew, and a cursor must suit both.
     let servers = [Server::start(&[]), Server::start(&["--cache-size", "0"])];

@@ -96,8 +96,7 @@ fn a_link_in_two_areas_is_one_link() {
 fn parts_that_are_not_read_are_named() {
     let script = "<< /S /JavaScript /JS (1) >>";
     let parts = [
-        ("/Names << /EmbeddedFiles << /Names [(a) << >>] >> >>", "", "attachments_not_read"),
-        ("", "/Subtype /FileAttachment", "attachments_not_read"),
+        ("/Names << /EmbeddedFiles << /Names [(a) << >>] >> >>", "", "attachment_failed"),
         (&format!("/OpenAction {script}"), "", "scripts_not_read"),
         ("", &format!("/Subtype /Widget /AA << /K {script} >>"), "scripts_not_read"),
         ("/AcroForm << /XFA [] >>", "", "xfa_not_read"),

@@ -1,6 +1,7 @@
 //! The sandbox, and the supervisor against workers that misbehave. `docs/security.md` cites these tests by name.
 
 mod architecture;
+mod attachments;
 mod check;
 mod endings;
 mod host;

@@ -79,7 +79,7 @@ fn the_audit_line_names_the_format_of_a_refused_file() {
     for (file, outcome, format) in [
         (&fixture("pdf/aes-256.pdf")[..], "encrypted", "pdf"),
         (&document[..document.len() / 2], "malformed", "docx"),
-        (&zip(&[("a.txt", "a")]), "unsupported", "zip"),
+        (b"Rar!\x1A\x07\0", "unsupported", "rar"),
         (b"caf\xE9", "unknown_encoding", "txt"),
     ] {
         server.post("/v1/read", file);

@@ -54,7 +54,8 @@ fn a_check_box_gives_its_state() {
 
 #[test]
 fn what_is_not_read_is_named() {
-    let book = with("").relate(WORKBOOK, "vbaProject", "xl/macros.bin").relate(SHEET, "oleObject", "xl/object.bin");
+    let book =
+        with("<oleObjects><oleObject link='[1]!a'/></oleObjects>").relate(WORKBOOK, "vbaProject", "xl/macros.bin");
     let reading = book.relate(SHEET, "comments", "xl/missing.xml").read();
     let mut codes = limitations(&reading);
     codes.sort_unstable();

@@ -1,6 +1,7 @@
 """The soak's files. Each good one holds words of its own, so that an answer shows whose it is."""
 
 import functools
+import gzip
 import io
 import random
 import zipfile
@@ -15,6 +16,14 @@ def txt(lines: list[str]) -> bytes:
     return "\n".join(lines).encode()
 
 
+def zipped(members: dict[str, bytes]) -> bytes:
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in members.items():
+            archive.writestr(name, content)
+    return file.getvalue()
+
+
 def word_package(body: str, prolog: str = "") -> bytes:
     main = "application/vnd.openxmlformats-officedocument.wordprocessingml.document.main+xml"
     role, namespace = f"{SCHEMAS}/officeDocument/2006/relationships", f"{SCHEMAS}/wordprocessingml/2006/main"
@@ -25,11 +34,7 @@ def word_package(body: str, prolog: str = "") -> bytes:
         f'Type="{role}/officeDocument" Target="word/document.xml"/></Relationships>',
         "word/document.xml": f'{prolog}<document xmlns="{namespace}"><body>{body}</body></document>',
     }
-    file = io.BytesIO()
-    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, xml in parts.items():
-            archive.writestr(name, xml)
-    return file.getvalue()
+    return zipped({name: xml.encode() for name, xml in parts.items()})
 
 
 def docx(lines: list[str]) -> bytes:
@@ -56,7 +61,13 @@ def pdf(lines: list[str]) -> bytes:
     return one_page_pdf(b"BT /F 12 Tf 14 TL 72 700 Td " + b"".join(b"(%b)' " % line.encode() for line in lines) + b"ET")
 
 
-GOOD = [txt, docx, pdf]
+def nested(lines: list[str]) -> bytes:
+    """Three lines to each level: one in a PDF, and two in a compressed DOCX."""
+    rest = {"rest.zip": nested(lines[3:])} if lines[3:] else {}
+    return zipped({"a.pdf": pdf(lines[:1])} | ({"b.gz": gzip.compress(docx(lines[1:3]))} if lines[1:] else {}) | rest)
+
+
+GOOD = [txt, docx, pdf] * 3 + [nested]
 
 
 def mutated(dice: random.Random) -> bytes:
@@ -69,7 +80,10 @@ def mutated(dice: random.Random) -> bytes:
 @functools.cache
 def bombs() -> list[bytes]:
     """Each crosses a strict limit, or is refused on sight."""
+    innermost = zipped({"zeros": bytes(4 << 20)})
     return [
+        functools.reduce(lambda inner, _: zipped({f"{copy}.zip": inner for copy in range(4)}), range(3), innermost),
+        zipped({str(number): b"a" for number in range(3_000)}),
         word_package(" " * (40 << 20)),
         word_package("<sdt><sdtContent>" * 5_000 + "</sdtContent></sdt>" * 5_000),
         word_package("<p><r><t>&b;</t></r></p>", '<!DOCTYPE document [<!ENTITY a "aaaa"><!ENTITY b "&a;&a;&a;">]>'),

@@ -46,3 +46,16 @@ pub fn docx_of_a_picture() -> Vec<u8> {
         </w:pict></w:r></w:p></w:body></w:document>"#;
     super::zip(&[("word/document.xml", document)])
 }
+
+/// A mail with an archive of a locked PDF, another archive with a PDF of two pages, and a text.
+pub fn nested() -> Vec<u8> {
+    let bids = super::zip(&[("north/bid.pdf", pdf(&["Hay.", "A needle."]))]);
+    let all = super::zip(&[
+        ("locked.pdf", super::fixture("pdf/aes-256.pdf")),
+        ("bids.zip", bids),
+        ("note.txt", b"Last.".into()),
+    ]);
+    let head = "From: w@example.org\nTo: n@example.org, s@example.org\nCc: k@example.org\nMIME-Version: 1.0\n\
+        Content-Type: multipart/mixed; boundary=parts\n\n--parts\n\nHello.\n--parts\nContent-Type: application/zip; name=all.zip\n\n";
+    [head.as_bytes(), &all, b"\n--parts--\n"].concat()
+}

@@ -42,6 +42,8 @@ impl Entry {
             format: self.document.as_ref().map(|document| document.format.name().into()),
             bytes: self.bytes,
             sha256: self.sha256.clone(),
+            title: self.document.as_ref().and_then(|document| document.title.clone()),
+            author: self.document.as_ref().and_then(|document| document.author.clone()),
             anchor: self.anchor.clone(),
             hidden: self.is_hidden,
             concealed: self.is_concealed,

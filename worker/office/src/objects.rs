@@ -50,7 +50,8 @@ pub fn write_object(ole: &Ole, storage: &str, frame: Option<[f32; 2]>, flow: &mu
     let is_chart = storage.is_empty() || names_chart(&class);
     let is_control = ole.has(&format!("{storage}/\u{3}OCXNAME"));
     let is_link = ole.has(&format!("{storage}/\u{3}LinkInfo"));
-    if !(is_chart || is_control || is_link || names_equation(&class)) && ole.has(storage) {
+    let is_equation = names_equation(&class) || ole.has(&format!("{storage}/Equation Native"));
+    if !(is_chart || is_control || is_link || is_equation) && ole.has(storage) {
         return flow.object(Object::Stored(storage.into()), frame).map(|()| false);
     }
     match ignore_damage(if is_chart { chart(ole, storage) } else { Ok(None) })?.flatten() {

@@ -401,7 +401,10 @@ impl Render for Prose {
         self.release(out);
         self.table_header = None;
         if self.marking.syntax != Syntax::Plain {
-            self.own_line(&frame::attachment(entry, self.marking.syntax), self.is_info, out);
+            let (syntax, document) = (self.marking.syntax, entry.document.as_ref().filter(|_| !self.view.bare));
+            let mut lines = vec![frame::attachment(entry, syntax)];
+            lines.extend(document.into_iter().flat_map(|document| frame::claims(document, self.is_info, syntax)));
+            self.own_line(&lines.join("\n"), self.is_info, out);
         } else if !matches!(self.last, Last::Nothing) {
             self.last = Last::Marker;
         }

@@ -41,7 +41,8 @@ pub fn detect(bytes: &[u8], job: &Job) -> Option<FileType> {
 fn is_mail(bytes: &[u8], job: &Job) -> bool {
     let (mut names, mut has_sender) = (Vec::new(), false);
     let end = line_end(bytes);
-    let lines = without_envelope(bytes).0.split(|&byte| byte == end).take(MOST_HEADER_LINES_SNIFFED);
+    let (bytes, has_envelope) = without_envelope(bytes);
+    let lines = bytes.split(|&byte| byte == end).take(MOST_HEADER_LINES_SNIFFED);
     for line in lines.take_while(|line| !line.trim_ascii().is_empty()).filter(|line| !line[0].is_ascii_whitespace()) {
         let Some(name) = header_name(line) else { break };
         has_sender |= name.eq_ignore_ascii_case(b"from") && line.contains(&b'@');
@@ -52,7 +53,7 @@ fn is_mail(bytes: &[u8], job: &Job) -> bool {
         PROGRAMS_HEADERS.into_iter().any(has) && (has_sender || has("content-type") || has("message-id"));
     match job.options.name_hint {
         NameHint::Eml => !names.is_empty(),
-        NameHint::None => is_by_program || has_sender && has("subject") && (has("date") || has("to")),
+        NameHint::None => is_by_program || has_sender && has("subject") && (has_envelope || has("date") || has("to")),
         _ => is_by_program,
     }
 }

@@ -35,6 +35,8 @@ const BYTE_ORDER_MARK: &[u8] = "\u{FEFF}".as_bytes();
 
 /// No header line is longer.
 const LONGEST_ID: usize = 998;
+/// The starts of the media types that a body draws itself with.
+const PAGE_PARTS: [&str; 3] = ["image/", "text/css", "font/"];
 /// A mail program checks these, and does not list them.
 const SIGNATURES: [&str; 3] =
     ["application/pkcs7-signature", "application/x-pkcs7-signature", "application/pgp-signature"];
@@ -126,7 +128,8 @@ impl Message {
         let cited: FxHashSet<&[u8]> = cited.filter_map(|rest| id_of(&rest[..rest.len().min(LONGEST_ID)])).collect();
         let is_inline = |own: &Attachment| {
             let is_cited = own.content_id.as_ref().is_some_and(|id| cited.contains(id.as_bytes()));
-            is_cited && own.media_type.starts_with("image/") || SIGNATURES.contains(&own.media_type.as_str())
+            is_cited && PAGE_PARTS.iter().any(|start| own.media_type.starts_with(start))
+                || SIGNATURES.contains(&own.media_type.as_str())
         };
         self.attachments.iter().map(|own| if is_inline(own) { Standing::Inline } else { Standing::Attached }).collect()
     }
