@@ -36,7 +36,7 @@ fn a_nested_bomb_leaves_its_neighbours_whole() {
     let bomb = (0..5).fold(zip(&[("zeros", vec![0; 1 << 20])]), |inner, _| sixteen_of(inner));
     let reading = read_in_little_memory(&zip(&[("a", &b"Before."[..]), ("bomb.zip", &bomb), ("b", b"After.")]), &[]);
     assert_eq!(texts(&reading), ["Before.", "After."]);
-    assert!(reading["attachments"].as_array().unwrap().len() < 400);
+    assert!(reading["attachments"].as_array().unwrap().iter().filter(|own| own["format"] == "zip").count() < 100);
     assert_eq!(reading["coverage"]["extracted"], "partial");
 }
 

@@ -75,6 +75,6 @@ fn the_audit_line_counts_attachments_and_names_none() {
     let server = Server::start(&[]);
     server.post("/v1/read?whole=true", &nested());
     let line = server.event("job");
-    assert_eq!([&line["attachments"], &line["attachment_errors"]], [&json!(5), &json!(["encrypted"])]);
+    assert_eq!([&line["attachments"], &line["attachment_errors"]], [&json!(5), &json!({ "encrypted": 1 })]);
     assert!(!line.to_string().contains("bid"));
 }

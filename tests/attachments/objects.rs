@@ -111,7 +111,13 @@ fn every_office_format_gives_its_objects_whatever_wraps_them() {
 #[test]
 fn an_object_that_only_its_own_program_opens_is_named() {
     for (holder, _) in holders("Drawing", b"abcdef") {
-        assert_eq!(listed(&info(&holder), &["number"]), ["1 · unsupported"]);
+        let facts = info(&holder);
+        // RTF stores controls in the same way, so it lists neither.
+        if holder.starts_with(b"{") {
+            assert!(limitations(&facts).contains(&"embedded_objects_not_read"));
+        } else {
+            assert_eq!(listed(&facts, &["number"]), ["1 · unsupported"]);
+        }
     }
 }
 
@@ -138,9 +144,9 @@ fn an_object_that_nobody_can_reach_is_concealed() {
 fn a_charts_own_workbook_is_not_read_a_second_time() {
     let series = "<c:chart><c:plotArea><c:barChart><c:ser><c:val><c:numLit><c:pt idx='0'><c:v>12</c:v></c:pt></c:numLit></c:val>\
         </c:ser></c:barChart></c:plotArea></c:chart><c:externalData r:id='ppt/embeddings/a.xlsx'/>";
-    let deck = Package::slides(&[&package::frame("<c:chart r:id='chart.xml'/>")]);
-    let deck = deck.part(SLIDE, "chart", "chart.xml", "c:chartSpace", series).relate(
-        "chart.xml",
+    let deck = Package::slides(&[&package::frame("<c:chart r:id='ppt/charts/1.xml'/>")]);
+    let deck = deck.part(SLIDE, "chart", "ppt/charts/1.xml", "c:chartSpace", series).relate(
+        "ppt/charts/1.xml",
         "package",
         "ppt/embeddings/a.xlsx",
     );

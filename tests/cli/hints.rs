@@ -37,5 +37,5 @@ fn an_attached_mail_does_not_offer_numbers_that_belong_to_the_outer_one() {
         read(outer.as_bytes(), &[args, &["--attachments", "list"]].concat())["limitations"][0]["message"].to_string()
     };
     assert!(note(&[]).contains("--attachment N"));
-    assert_eq!(note(&["--attachment", "1"]), r#""Attached files are listed and were not read.""#);
+    assert_eq!(note(&["--attachment", "1"]), r#""Attached files were not read.""#);
 }

@@ -223,16 +223,20 @@ impl Tree<'_, '_, '_, '_> {
         self.announce(node)?;
         if document.format.is_container() {
             let first = self.archives.entry(*node.input.upload.sha256()).or_insert_with(|| node.number.clone());
-            let is_copy = *first != node.number;
-            if is_copy && (node.is_in_copy || node.number.0.starts_with(&first.0)) {
-                return Err(Error::repeated(first).into());
-            }
-            node.is_in_copy |= is_copy;
+            node.is_in_copy |= *first != node.number;
         }
         if u64::from(document.section_count) > share.left(Resource::Sections) {
             return Err(Error::share_used_up("max-sections").into());
         }
         Ok(share.spend(Resource::Sections, document.section_count.into())?)
+    }
+
+    /// Fails for an archive within itself, and for a copy within a copy, of which a nested bomb is made.
+    fn check_repetition(&self, input: &Input, number: &AttachmentNumber, is_in_copy: bool) -> Result {
+        match self.archives.get(input.upload.sha256()) {
+            Some(first) if is_in_copy || number.0.starts_with(&first.0) => Err(Error::repeated(first)),
+            _ => Ok(()),
+        }
     }
 
     fn announce(&mut self, node: &mut Node) -> Outcome {
@@ -299,6 +303,7 @@ impl Tree<'_, '_, '_, '_> {
             if entry.number.depth() > limits.nesting() {
                 return Err(Error::nested_too_deep(limits));
             }
+            self.check_repetition(&input, &entry.number, holder.is_in_copy)?;
             let mut question = self.question(&input, &entry.number);
             question.request.limits.expansion_bytes = share.left(Resource::Expansion);
             Ok((input, self.lanes.book(question, entry.number.depth(), is_next)))
@@ -309,7 +314,9 @@ impl Tree<'_, '_, '_, '_> {
     /// Its failure is its own, and goes no further.
     fn read_attachment(&mut self, Waiting { entry, reading }: Waiting, is_in_copy: bool, share: &mut Share) -> Outcome {
         self.run.record.attachments += 1;
-        match reading {
+        // Its first copy may have been opened while it waited.
+        let check = |own: (Input, Ticket)| self.check_repetition(&own.0, &entry.number, is_in_copy).map(|()| own);
+        match reading.map(|reading| reading.and_then(check)) {
             Some(Ok((input, ticket))) => {
                 let (mut node, limits) =
                     (Node::new(input, Some(entry), is_in_copy), share.as_limits(self.run.watch.limits));
