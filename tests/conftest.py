@@ -11,6 +11,8 @@ from reportlab.pdfgen.canvas import Canvas
 
 # Otherwise the tika package would fetch and start a Java server.
 os.environ["TIKA_CLIENT_ONLY"] = "1"
+# Nor may docmoat find the models of whoever runs the tests.
+os.environ["XDG_DATA_HOME"] = str(Path(__file__).resolve().parents[1] / "target/data")
 
 
 @pytest.fixture(scope="session")

@@ -71,6 +71,8 @@ named_enum! {
         AttachmentFailed = "attachment_failed",
         /// Running heads, menus and the like were left out, as the request asked.
         MainContentOnly = "main_content_only",
+        /// Lines are in a script that none of the OCR models knows.
+        OcrUnknownScript = "ocr_unknown_script",
     }
 }
 

@@ -123,6 +123,6 @@ pub struct Request {
     pub password: Option<String>,
     /// This many bytes follow the frame, unframed.
     pub document_bytes: u64,
-    /// And then these: OCR's detection model, its recognition model and that model's settings. All 0 without OCR.
-    pub model_bytes: [u64; 3],
+    /// And then these: OCR's detection model, and each recognition model with its settings. None without OCR.
+    pub model_bytes: Vec<u64>,
 }

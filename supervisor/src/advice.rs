@@ -37,6 +37,7 @@ pub enum Remedy {
     NameAttachment,
     Ocr,
     ForceOcr,
+    InstallScript,
     Render,
     RenderFigure,
     ReadInPieces,
@@ -77,9 +78,13 @@ impl Audience {
             (Remedy::ShowRevisions, _) => format!("{} marks them.", option("revisions", "show")?),
             (Remedy::ReadAttachment, _) => format!("{} reads one.", option("attachment", "N")?),
             (Remedy::NameAttachment, _) => format!("Add {} for one in this attachment.", option("attachment", "N")?),
-            (Remedy::Ocr, _) => self
-                .ocr("auto")
-                .unwrap_or_else(|| "The server reads scans if it is started with --ocr auto and --ocr-models.".into()),
+            (Remedy::Ocr, _) if self.has_ocr_models => {
+                self.ocr("auto").unwrap_or_else(|| "The server reads scans if it is started with --ocr auto.".into())
+            }
+            (Remedy::Ocr, Flags | Rust) => "Run `docmoat models install` once, and scans are read by OCR.".into(),
+            (Remedy::Ocr, _) => "The server reads scans if it is started after `docmoat models install`.".into(),
+            (Remedy::InstallScript, Flags | Rust) => "`docmoat models install --script` adds more scripts.".into(),
+            (Remedy::InstallScript, _) => "On the server, `docmoat models install --script` adds more scripts.".into(),
             (Remedy::ForceOcr, _) => self.ocr("force")?,
             (Remedy::Render, Flags | RemoteFlags) => "Look at it with `docmoat render`.".into(),
             (Remedy::Render, Parameters) => "Look at it with /v1/render.".into(),
@@ -106,9 +111,10 @@ impl Audience {
     fn ocr(self, choice: &str) -> Option<String> {
         let option = self.option("ocr", choice)?;
         match self.dialect {
-            Dialect::Flags => Some(format!("Read it by OCR, with {option} and --ocr-models.")),
             _ if self.has_ocr_models => Some(format!("Read it by OCR, with {option}.")),
-            Dialect::Rust => Some(format!("Read it by OCR, with {option} and Settings::ocr_models.")),
+            Dialect::Flags | Dialect::Rust => {
+                Some(format!("Read it by OCR, with {option}, after `docmoat models install`."))
+            }
             _ => None,
         }
     }

@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
 
 use bytes::Bytes;
 
@@ -10,30 +11,89 @@ use crate::error::{Error, Result};
 
 /// Beside the makers' recognition model, this lists its characters. Other copies have the list inside.
 const SETTINGS_EXTENSION: &str = "yml";
+const DETECTION: &str = "det";
+const RECOGNITION: &str = "rec";
 
-/// PaddlePaddle's PP-OCRv6 detection and recognition models. Clones share the bytes.
+/// PaddlePaddle's PP-OCR detection and recognition models. Clones share the bytes.
 #[derive(Clone)]
 pub struct OcrModels {
+    folder: PathBuf,
+    /// Most documents need no OCR, and take less time than reading these files would.
+    contents: Arc<OnceLock<Result<Contents>>>,
+}
+
+pub(crate) struct Contents {
     /// In the order in which a worker takes them.
-    pub(crate) parts: [Bytes; 3],
+    pub parts: Vec<Bytes>,
     /// Goes into the parser version, since other models read differently.
-    pub(crate) fingerprint: String,
+    pub fingerprint: String,
 }
 
 impl OcrModels {
     /// Reads the one `.onnx` file that has `det` in its name and the one that has `rec`. Each may instead be in a
     /// folder of such a name within `folder`, as the makers ship them.
     pub fn load(folder: impl AsRef<Path>) -> Result<Self> {
-        let folder = folder.as_ref();
+        let models = Self::unread(folder.as_ref());
+        models.contents()?;
+        Ok(models)
+    }
+
+    fn unread(folder: &Path) -> Self {
+        Self { folder: folder.into(), contents: Arc::default() }
+    }
+
+    /// The first call reads the files.
+    pub(crate) fn contents(&self) -> Result<&Contents> {
+        self.contents.get_or_init(|| Files::find(&self.folder)?.read()).as_ref().map_err(Error::clone)
+    }
+}
+
+#[doc(hidden)]
+impl OcrModels {
+    /// Where `docmoat models install` puts them, by the XDG Base Directory Specification.
+    pub fn data_folder() -> Option<PathBuf> {
+        let variable = |name| std::env::var_os(name).map(PathBuf::from).filter(|path| path.is_absolute());
+        let data = variable("XDG_DATA_HOME").or_else(|| Some(variable("HOME")?.join(".local/share")))?;
+        Some(data.join("docmoat/models"))
+    }
+
+    pub fn installed() -> Option<Self> {
+        let is_whole = |folder: &PathBuf| [DETECTION, RECOGNITION].iter().all(|name| folder.join(name).is_dir());
+        Self::data_folder().filter(is_whole).map(|folder| Self::unread(&folder))
+    }
+
+    /// As `load`, but the files are only looked for until they are needed.
+    pub fn find(folder: &Path) -> Result<Self> {
+        Files::find(folder).map(|_| Self::unread(folder))
+    }
+
+    /// Each model's file in `folder`, with what it is for.
+    pub fn list(folder: &Path) -> Result<Vec<(&'static str, PathBuf)>> {
+        let Files { detection, recognition } = Files::find(folder)?;
+        Ok(vec![(DETECTION, detection), (RECOGNITION, recognition)])
+    }
+}
+
+struct Files {
+    detection: PathBuf,
+    recognition: PathBuf,
+}
+
+impl Files {
+    fn find(folder: &Path) -> Result<Self> {
         let inner = entries(folder)?.into_iter().flat_map(|path| entries(&path).unwrap_or_else(|_| vec![path]));
         let models: Vec<PathBuf> = inner.filter(|path| path.extension().is_some_and(|it| it == "onnx")).collect();
-        let (detection, recognition) = (only(&models, folder, "det")?, only(&models, folder, "rec")?);
-        let settings = Some(recognition.with_extension(SETTINGS_EXTENSION)).filter(|path| path.exists());
-        let parts = [read(detection)?, read(recognition)?, settings.map_or(Ok(Bytes::new()), |path| read(&path))?];
+        Ok(Self { detection: only(&models, folder, DETECTION)?, recognition: only(&models, folder, RECOGNITION)? })
+    }
+
+    fn read(&self) -> Result<Contents> {
+        let settings = Some(self.recognition.with_extension(SETTINGS_EXTENSION)).filter(|path| path.exists());
+        let settings = settings.map_or(Ok(Bytes::new()), |path| read(&path))?;
+        let parts = vec![read(&self.detection)?, read(&self.recognition)?, settings];
         // The operator chose these files, so a checksum tells them apart, and far sooner than a digest.
         let mut checksum = flate2::Crc::new();
         parts.iter().for_each(|part| checksum.update(part));
-        Ok(Self { parts, fingerprint: format!("{:08x}", checksum.sum()) })
+        Ok(Contents { parts, fingerprint: format!("{:08x}", checksum.sum()) })
     }
 }
 
@@ -42,13 +102,13 @@ fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
     entries.map_err(|error| Error::no_models(&format!("The folder of OCR models cannot be read: {error}.")))
 }
 
-fn only<'a>(models: &'a [PathBuf], folder: &Path, word: &str) -> Result<&'a Path> {
+fn only(models: &[PathBuf], folder: &Path, word: &str) -> Result<PathBuf> {
     let is_named = |path: &&PathBuf| {
         let name = path.strip_prefix(folder).unwrap_or(path).to_string_lossy().to_lowercase();
         name.split(|letter: char| !letter.is_alphabetic()).any(|part| part.starts_with(word))
     };
     let how_many = match models.iter().filter(is_named).collect::<Vec<_>>()[..] {
-        [model] => return Ok(model),
+        [model] => return Ok(model.clone()),
         [] => "no",
         _ => "more than one",
     };
@@ -68,6 +128,6 @@ fn read(path: &Path) -> Result<Bytes> {
 
 impl fmt::Debug for OcrModels {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        out.debug_tuple("OcrModels").field(&self.fingerprint).finish()
+        out.debug_tuple("OcrModels").field(&self.folder).finish()
     }
 }

@@ -10,7 +10,7 @@ use crate::support;
 use crate::support::documents::{pdf, samples};
 
 fn reader() -> Reader {
-    Reader::new(Settings::new(support::EXECUTABLE))
+    Reader::new(support::settings())
 }
 
 /// Compares `value` with the JSON that the command line prints, but for advice, which each gives in its own words.
@@ -52,7 +52,7 @@ async fn the_values_of_every_sample_equal_its_json() {
 
 #[tokio::test]
 async fn values_that_outgrow_their_frames_are_held_to_the_output_limit() {
-    let (document, mut settings) = ("a\n".repeat(2_000), Settings::new(support::EXECUTABLE));
+    let (document, mut settings) = ("a\n".repeat(2_000), support::settings());
     settings.limits.max_output = 60_000;
     let (reader, options, paging) = (Reader::new(settings), Options::default(), Paging::default());
     reader.markdown(document.clone(), &options, &paging).await.unwrap();
@@ -77,7 +77,7 @@ async fn a_search_and_a_paged_read_share_their_cursors() {
 
 #[tokio::test]
 async fn more_jobs_than_workers_wait_their_turn_and_keep_apart() {
-    let mut settings = Settings::new(support::EXECUTABLE);
+    let mut settings = support::settings();
     settings.workers = 2;
     let (reader, mut jobs) = (Reader::new(settings), tokio::task::JoinSet::new());
     for number in 0..24 {

@@ -78,7 +78,7 @@ def read(document: bytes) -> Iterator[str]:
         task_and_sections = number(0) + number(1) + number(0xFFFF_FFFF) + NONE * 2
         options = FALSE + FALSE + NONE + NONE + number(0) + FALSE + number(0) + FALSE
         limits = b"".join(map(number, [10_000, 20_000, 1 << 30, 256, 50_000_000, 100 << 20]))
-        worker.stdin.write(frame(task_and_sections, options, limits, NONE, number(len(document)), number(0) * 3))
+        worker.stdin.write(frame(task_and_sections, options, limits, NONE, number(len(document)), number(0)))
         worker.stdin.write(document)
         worker.stdin.flush()
         while (received := receive(worker.stdout))[0] != END:

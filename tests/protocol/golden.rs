@@ -19,7 +19,8 @@ fn line<T: Serialize + DeserializeOwned + PartialEq>(name: &str, value: T) -> St
 
 fn supervisor_lines() -> Vec<String> {
     let trial = Some(Trial { probe: Probe::Fork, layers: Layers::SeccompAlone });
-    let mut full = Request { password: Some("é".into()), model_bytes: [1, 2, 1 << 32], ..wire::request(&[0; 300]) };
+    let mut full =
+        Request { password: Some("é".into()), model_bytes: vec![1, 2, 1 << 32], ..wire::request(&[0; 300]) };
     (full.task, full.sections) = (Task::Attachments, SectionRange { first: 2, last: 5 });
     full.handover = Some(Handover { first: 7, contents: Contents::One });
     full.options = ParseOptions {

@@ -67,7 +67,7 @@ fn each_crate_links_only_the_layers_below_it() {
 #[test]
 fn the_rust_api_links_no_command_line_and_no_http() {
     let (api, cli) = (linked("docmoat-supervisor", u32::MAX), linked("docmoat-cli", u32::MAX));
-    for name in ["clap", "hyper", "rmcp", "mio"] {
+    for name in ["clap", "hyper", "rmcp", "mio", "ureq"] {
         assert!(cli.contains(name) && !api.contains(name), "{name}");
     }
 }
@@ -90,7 +90,7 @@ fn the_protocol_links_only_its_codec() {
 #[test]
 fn the_worker_links_no_runtime_and_no_server() {
     let worker = linked("docmoat-worker", u32::MAX);
-    for name in ["docmoat-supervisor", "tokio", "hyper", "clap"] {
+    for name in ["docmoat-supervisor", "tokio", "hyper", "clap", "ureq"] {
         assert!(!worker.contains(name), "the worker links {name}");
     }
 }

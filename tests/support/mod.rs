@@ -20,6 +20,13 @@ pub fn docmoat() -> Command {
     command
 }
 
+/// The Rust API's defaults, but for any models that whoever runs the tests has installed.
+pub fn settings() -> docmoat_supervisor::Settings {
+    let mut settings = docmoat_supervisor::Settings::new(EXECUTABLE);
+    settings.ocr_models = None;
+    settings
+}
+
 pub fn fixture_path(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures").join(name)
 }

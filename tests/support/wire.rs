@@ -39,7 +39,7 @@ pub fn request(document: &[u8]) -> Request {
         },
         password: None,
         document_bytes: document.len() as u64,
-        model_bytes: [0; 3],
+        model_bytes: Vec::new(),
     }
 }
 

@@ -88,14 +88,14 @@ fn take_setup(input: &mut dyn Read, out: &mut dyn Write) -> Outcome<Option<Setup
 
 fn take_document(memory_bytes: u64, input: &mut dyn Read, out: &mut dyn Write) -> Outcome {
     let request: Request = codec::decode(&receive(input)?).or(Err(exit::BAD_INPUT))?;
-    if request.model_bytes.into_iter().fold(request.document_bytes, u64::saturating_add)
+    if request.model_bytes.iter().copied().fold(request.document_bytes, u64::saturating_add)
         >= memory_bytes.min(isize::MAX as u64)
     {
         return Err(exit::OUT_OF_MEMORY);
     }
     let document = receive_bytes(request.document_bytes as usize, input)?;
-    let [detection, recognition, settings] = request.model_bytes.map(|length| receive_bytes(length as usize, input));
-    answer_with(&request, document, [detection?, recognition?, settings?], out).then_some(()).ok_or(exit::BAD_INPUT)
+    let models = request.model_bytes.iter().map(|&length| receive_bytes(length as usize, input));
+    answer_with(&request, document, models.collect::<Outcome<_>>()?, out).then_some(()).ok_or(exit::BAD_INPUT)
 }
 
 /// Writes the frames that answer `request`, and says whether `out` took them all.
@@ -103,10 +103,10 @@ fn take_document(memory_bytes: u64, input: &mut dyn Read, out: &mut dyn Write) -
 /// This parses with no sandbox of its own. It is public for fuzzers alone.
 #[doc(hidden)]
 pub fn answer(request: &Request, document: Vec<u8>, out: &mut dyn Write) -> bool {
-    answer_with(request, document, Default::default(), out)
+    answer_with(request, document, Vec::new(), out)
 }
 
-fn answer_with(request: &Request, document: Vec<u8>, ocr_models: [Vec<u8>; 3], out: &mut dyn Write) -> bool {
+fn answer_with(request: &Request, document: Vec<u8>, ocr_models: Vec<Vec<u8>>, out: &mut dyn Write) -> bool {
     let job = Job::new(request, ocr_models);
     let mut answer = Answer::new(out, &job);
     let outcome = if job.options.encoding.is_some() && job.encoding.is_none() {

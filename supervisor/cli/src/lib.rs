@@ -8,6 +8,7 @@ mod flags;
 mod http;
 mod mcp;
 mod metrics;
+mod models;
 mod service;
 
 pub use command::main;

@@ -63,6 +63,11 @@ impl Evidence {
             no_text("it holds only drawings", &[Remedy::Render, Remedy::ForceOcr, ASK_FOR_TEXT])
         } else if has(Status::Drawing) {
             no_text("it holds only drawings", &[EXPORT])
+        } else if self.codes.contains(&LimitationCode::OcrUnknownScript) {
+            no_text(
+                "it seems to be in a script that no installed OCR model knows",
+                &[Remedy::InstallScript, Remedy::Render],
+            )
         } else if has(Status::Ocr) {
             no_text("OCR found none", &[Remedy::Render, ASK_FOR_TEXT])
         } else if self.codes.contains(&LimitationCode::PicturesNotRead) {

@@ -42,6 +42,7 @@ impl Circumstances {
             Code::TrackedChangesAccepted => &[Remedy::ShowRevisions],
             Code::DelimiterAssumed => &[Remedy::NameDelimiter],
             Code::UndecodableBytes => &[Remedy::NameOtherEncoding],
+            Code::OcrUnknownScript => &[Remedy::InstallScript],
             Code::OcrUnfinished => &[Remedy::Raise("timeout")],
             Code::ImageNotAttached => &[Remedy::Anyone("Ask for that section alone.")],
             _ => &[],
@@ -211,6 +212,9 @@ pub fn message(Limitation { code, detail }: Limitation) -> String {
             );
         }
         Code::OcrIllegible => "Some of what looks like text could not be read by OCR, and was left out.",
+        Code::OcrUnknownScript => {
+            "Some lines seem to be in a script that no installed OCR model knows, and were left out."
+        }
         Code::OcrUnfinished => "Time ran out before OCR reached the last page.",
         Code::FontNotDrawn => "A font is missing or damaged, so some text could not be drawn.",
         Code::PartNotDrawn => "A picture on the page is damaged, and could not be drawn.",

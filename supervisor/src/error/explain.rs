@@ -132,11 +132,8 @@ impl Error {
 #[doc(hidden)]
 impl Error {
     pub fn no_models(why: &str) -> Self {
-        ErrorCode::BadRequest.error(
-            why,
-            "Get PP-OCRv6_small_det_onnx and PP-OCRv6_small_rec_onnx from their makers, PaddlePaddle on Hugging Face, \
-             put both in one folder, and name it with --ocr-models.",
-        )
+        ErrorCode::BadRequest
+            .error(why, "Run `docmoat models install`, which fetches them from their makers, PaddlePaddle.")
     }
 
     pub fn unless_input_fits(bytes: u64, limits: &Limits) -> Result<(), Self> {

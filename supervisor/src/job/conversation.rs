@@ -8,6 +8,7 @@ use docmoat_protocol::{Frame, Ocr, Order, Request, codec};
 use crate::caps::MOST_BYTES_AHEAD;
 use crate::delivery::Event;
 use crate::error::{Error, Result};
+use crate::models::OcrModels;
 use crate::process::{Pool, Watch, Worker};
 
 /// A request with the bytes that it announces.
@@ -28,7 +29,8 @@ impl Conversation {
     /// Waits for a locked worker, and queues the question for it.
     pub fn start(pool: &Pool, Question { mut request, document }: Question, watch: &Watch) -> Result<Self> {
         let models = if request.options.ocr == Ocr::Off { None } else { pool.ocr_models.as_ref() };
-        request.model_bytes = models.map_or([0; 3], |models| models.parts.each_ref().map(|part| part.len() as u64));
+        let models = models.map(OcrModels::contents).transpose()?;
+        request.model_bytes = models.iter().flat_map(|it| &it.parts).map(|part| part.len() as u64).collect();
         let mut worker = pool.take(watch.limits, models.is_some())?;
         let mut ready = worker.ready(watch)?;
         ready.parser_version.extend(models.map(|models| format!("+ocr.{}", models.fingerprint)));

@@ -83,7 +83,7 @@ impl<'a> Run<'a> {
             limits: self.job.limits.for_parser(),
             password: input.options.password.clone(),
             document_bytes: input.upload.bytes.len() as u64,
-            model_bytes: [0; 3],
+            model_bytes: Vec::new(),
         };
         Question { request, document: input.upload.bytes.clone() }
     }

@@ -47,7 +47,7 @@ pub struct Options {
     /// Read this attachment alone, as a document of its own: 2, or 2.1 for one within that
     #[cfg_attr(feature = "clap", arg(id = "attachment", long = "attachment", value_name = "NUMBER", value_parser = AttachmentNumber::parse))]
     pub nested_attachment: Option<AttachmentNumber>,
-    /// Which pages and photos to read by OCR [default: off, or what the server was started with]
+    /// Which pages and photos to read by OCR [default: auto where there are models, or what the server was started with]
     #[cfg_attr(feature = "clap", arg(long, env = "DOCMOAT_OCR", value_enum, value_name = "CHOICE"))]
     pub ocr: Option<Ocr>,
     /// Give the place where a photo was taken

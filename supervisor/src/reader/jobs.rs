@@ -55,6 +55,7 @@ impl Reader {
         // A single command leaves it open, since counting the cores takes longer than most readings need.
         pool.cores = if workers == 0 { OnceLock::new() } else { workers.into() };
         let workers = workers.clamp(1, MOST_WORKERS.into());
+        let ocr = if ocr == Ocr::Auto && ocr_models.is_none() { Ocr::Off } else { ocr };
         pool.ocr_models = ocr_models;
         pool.script = script;
         let cache = (cache_size > 0).then(|| Cache::new(cache_size.try_into().unwrap_or(usize::MAX)));

@@ -30,9 +30,9 @@ pub struct Settings {
     pub cache_size: u64,
     /// Run on seccomp alone where the kernel has no Landlock.
     pub allow_no_landlock: bool,
-    /// For a job whose options do not say.
+    /// For a job whose options do not say. The default is `Auto`, which without models is as `Off`.
     pub ocr: Ocr,
-    /// Without them, a job that asks for OCR fails.
+    /// The default is those of `docmoat models install`, if it has been run. Without any, a job that asks for OCR fails.
     pub ocr_models: Option<OcrModels>,
     program: Program,
 }
@@ -50,8 +50,8 @@ impl Settings {
             workers,
             cache_size: DEFAULT_CACHE_BYTES,
             allow_no_landlock: false,
-            ocr: Ocr::Off,
-            ocr_models: None,
+            ocr: Ocr::Auto,
+            ocr_models: OcrModels::installed(),
             program,
         }
     }

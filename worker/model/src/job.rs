@@ -18,13 +18,13 @@ pub struct Job<'a> {
     pub password: Option<&'a str>,
     /// The encoding that the request names.
     pub encoding: Option<&'static Encoding>,
-    /// The files of detection, recognition and recognition's settings, for the one reader that takes them.
-    pub ocr_models: Cell<[Vec<u8>; 3]>,
+    /// The files that the request announces, for the one reader that takes them.
+    pub ocr_models: Cell<Vec<Vec<u8>>>,
     expansion_left: Cell<u64>,
 }
 
 impl<'a> Job<'a> {
-    pub fn new(request: &'a Request, ocr_models: [Vec<u8>; 3]) -> Self {
+    pub fn new(request: &'a Request, ocr_models: Vec<Vec<u8>>) -> Self {
         let label = request.options.encoding.as_ref();
         Self {
             task: request.task,

@@ -10,6 +10,7 @@ use super::batch::Batch;
 use super::render::Render;
 use crate::flags::{LimitFlags, parse_size};
 use crate::http::{Address, Serving};
+use crate::models::Install;
 
 /// Reads untrusted documents into located text, each in a fresh process that can do nothing else
 #[derive(Parser)]
@@ -68,7 +69,7 @@ pub enum Command {
         #[command(flatten)]
         service: Service,
     },
-    /// Prove that the sandbox holds and the readers work on this host, and OCR too if its models are named
+    /// Prove that the sandbox holds and the readers work on this host, and OCR too if it has its models
     Check {
         /// The form of the report
         #[arg(long, value_enum, default_value = "text")]
@@ -80,6 +81,9 @@ pub enum Command {
         #[command(flatten)]
         sandbox: Sandbox,
     },
+    /// Install or list the models with which OCR reads scans
+    #[command(subcommand)]
+    Models(ModelsCommand),
     /// Write the man pages and the completions for bash, fish and zsh
     Generate {
         /// A folder such as ~/.local/share
@@ -88,6 +92,27 @@ pub enum Command {
     },
     /// Speak the worker protocol on standard input and output
     Worker,
+}
+
+#[derive(Subcommand)]
+pub enum ModelsCommand {
+    /// Fetch the models from their makers, and keep them once they have read a sample in the sandbox
+    Install {
+        #[command(flatten)]
+        install: Install,
+        #[command(flatten)]
+        models: Models,
+        #[command(flatten)]
+        sandbox: Sandbox,
+    },
+    /// Say which models there are
+    List {
+        /// The form of the list
+        #[arg(long, value_enum, default_value = "text")]
+        format: OutputFormat,
+        #[command(flatten)]
+        models: Models,
+    },
 }
 
 #[derive(Args)]
@@ -110,7 +135,7 @@ pub struct Common {
 
 #[derive(Args, Default)]
 pub struct Models {
-    /// The folder that holds PaddlePaddle's PP-OCRv6 detection and recognition models, as .onnx files
+    /// The folder of OCR's models [default: docmoat/models in XDG_DATA_HOME or ~/.local/share]
     #[arg(long, env = "DOCMOAT_OCR_MODELS", value_name = "DIR")]
     pub ocr_models: Option<PathBuf>,
 }
@@ -146,9 +171,9 @@ pub struct Service {
     /// Memory for readings that are being paged through. 0 turns the cache off [default: 128MiB, strict: 32MiB]
     #[arg(long, env = "DOCMOAT_CACHE_SIZE", value_name = "SIZE", value_parser = parse_size)]
     pub cache_size: Option<u64>,
-    /// Which pages and photos to read by OCR, for a request that does not say
-    #[arg(long, env = "DOCMOAT_OCR", value_enum, default_value_t, value_name = "CHOICE")]
-    pub ocr: Ocr,
+    /// Which pages and photos to read by OCR, for a request that does not say [default: auto where there are models]
+    #[arg(long, env = "DOCMOAT_OCR", value_enum, value_name = "CHOICE")]
+    pub ocr: Option<Ocr>,
     #[command(flatten)]
     pub models: Models,
     #[command(flatten)]

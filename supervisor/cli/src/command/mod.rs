@@ -22,14 +22,14 @@ use docmoat_supervisor::{Error, ErrorCode, Ocr, OcrModels, Reader, Settings};
 use nix::sys::signal::{SigSet, Signal};
 use serde_json::json;
 
-use self::args::{Cli, Command, Common, Models, Remote, Sandbox, Service, Workers};
+use self::args::{Cli, Command, Common, Models, ModelsCommand, Remote, Sandbox, Service, Workers};
 use self::output::{Output, say};
 use self::progress::Progress;
 use self::runner::Runner;
 use crate::caps::{STRICT_CACHE_BYTES, STRICT_WORKERS};
 use crate::flags::Preset;
 use crate::http::{self, Client};
-use crate::mcp;
+use crate::{mcp, models};
 
 /// Runs the `docmoat` command, but for `docmoat worker`, which the executable must handle first.
 pub fn main(samples: &[Sample]) -> ExitCode {
@@ -66,7 +66,7 @@ fn format_of(command: &Command) -> Option<OutputFormat> {
         Command::Read { common, .. } | Command::Info { common, .. } | Command::Search { common, .. } => {
             common.view.format
         }
-        Command::Check { format, .. } => Some(*format),
+        Command::Check { format, .. } | Command::Models(ModelsCommand::List { format, .. }) => Some(*format),
         _ => None,
     }
 }
@@ -111,7 +111,7 @@ fn run(command: Command, flags: &ArgMatches, samples: &[Sample], out: &mut Outpu
                     client.probe().map(|()| ("The server is ready.\n".into(), json!({ "ok": true }), None))?
                 }
                 None => sandbox
-                    .reader(Some(&models), None)?
+                    .reader(models.find()?, None)
                     .report(samples)
                     .map(|it| (it.to_text(), json!(it), it.error))?,
             };
@@ -119,6 +119,10 @@ fn run(command: Command, flags: &ArgMatches, samples: &[Sample], out: &mut Outpu
             out.write_all(text.as_bytes()).map_err(Error::cannot_write)?;
             error.map_or(Ok(()), Err)
         }
+        Command::Models(ModelsCommand::Install { install, models, sandbox }) => {
+            install.run(models.ocr_models, sandbox.settings(0, 0), out)
+        }
+        Command::Models(ModelsCommand::List { format, models }) => models::list(models.ocr_models, format, out),
         Command::Generate { share } => generate::write(&share),
         Command::Worker => {
             Err(ErrorCode::Internal.error("This executable has no worker.", "Use the docmoat executable."))
@@ -165,12 +169,12 @@ impl Sandbox {
     }
 
     /// For one command, which starts each worker as it needs it and reads nothing twice.
-    fn reader(&self, models: Option<&Models>, workers: Option<u16>) -> Result<Reader> {
+    fn reader(&self, models: Option<OcrModels>, workers: Option<u16>) -> Reader {
         clean_up_on_signals();
         let mut settings =
             self.settings(workers.map_or(if self.is_strict() { STRICT_WORKERS } else { 0 }, usize::from), 0);
-        settings.ocr_models = models.map_or(Ok(None), Models::load)?;
-        Ok(Reader::idle(settings, None, None))
+        settings.ocr_models = models;
+        Reader::idle(settings, None, None)
     }
 }
 
@@ -182,8 +186,8 @@ impl Remote {
 }
 
 impl Models {
-    fn load(&self) -> Result<Option<OcrModels>> {
-        self.ocr_models.as_ref().map(OcrModels::load).transpose()
+    fn find(&self) -> Result<Option<OcrModels>> {
+        self.ocr_models.as_deref().map_or_else(|| Ok(OcrModels::installed()), |it| OcrModels::find(it).map(Some))
     }
 }
 
@@ -196,14 +200,14 @@ impl Workers {
 
 impl Service {
     fn settings(&self) -> Result<Settings> {
-        let ocr_models = self.models.load()?;
-        if self.ocr != Ocr::Off && ocr_models.is_none() {
+        let ocr_models = self.models.find()?;
+        if self.ocr.is_some_and(|ocr| ocr != Ocr::Off) && ocr_models.is_none() {
             return Err(Error::no_models("--ocr needs the OCR models."));
         }
         let cache_size = if self.sandbox.is_strict() { STRICT_CACHE_BYTES } else { DEFAULT_CACHE_BYTES };
         let workers = self.workers.count(&self.sandbox);
         let mut settings = self.sandbox.settings(workers, self.cache_size.unwrap_or(cache_size));
-        settings.ocr = self.ocr;
+        settings.ocr = self.ocr.unwrap_or(settings.ocr);
         settings.ocr_models = ocr_models;
         Ok(settings)
     }

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use clap::ArgMatches;
 use docmoat_supervisor::internal::{Job, Prose, Result, Work};
-use docmoat_supervisor::{ErrorCode, Reader};
+use docmoat_supervisor::{ErrorCode, Ocr, Reader};
 
 use super::args::{Common, Execution};
 use super::progress::Progress;
@@ -29,12 +29,18 @@ impl<'a> Runner<'a> {
     pub fn new(work: Work, common: Common, flags: &'a ArgMatches) -> Result<Self> {
         let Common { view, mut options, models, execution: Execution { password_file, remote, sandbox } } = common;
         options.password = input::password(password_file.as_deref())?;
-        let job = Job { work, options, view, limits: sandbox.limits.resolve(None) }.checked()?;
+        let mut job = Job { work, options, view, limits: sandbox.limits.resolve(None) }.checked()?;
         let backend = match remote.client()? {
             Some(client) => Backend::Server(client, flags),
             None => {
                 let workers = flags.try_get_one("workers").ok().flatten().copied();
-                Backend::Local(sandbox.reader(job.takes_ocr().then_some(&models), workers)?)
+                let models = models.find();
+                if !matches!(models, Ok(None)) {
+                    job.options.ocr.get_or_insert(Ocr::Auto);
+                }
+                // A folder that is amiss stops only a job that could use it.
+                let models = if job.takes_ocr() { models? } else { models.unwrap_or(None) };
+                Backend::Local(sandbox.reader(models, workers))
             }
         };
         Ok(Self { job, backend })

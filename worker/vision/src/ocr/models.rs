@@ -8,7 +8,7 @@ use rten::{Model, ModelOptions, Value, op_registry};
 
 pub struct Models {
     /// Detection, recognition, and recognition's settings.
-    bytes: Cell<[Vec<u8>; 3]>,
+    bytes: Cell<Vec<Vec<u8>>>,
     engine: OnceCell<Option<Engine>>,
 }
 
@@ -38,7 +38,7 @@ impl Models {
     }
 
     pub(super) fn engine(&self) -> Result<&Engine> {
-        let load = || panics::contain(|| Engine::load(self.bytes.take())).flatten();
+        let load = || panics::contain(|| Engine::load(self.bytes.take().try_into().ok()?)).flatten();
         self.engine.get_or_init(load).as_ref().ok_or(unusable(()))
     }
 }
