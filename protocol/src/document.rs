@@ -241,11 +241,22 @@ pub struct Section {
     pub status: Status,
     /// Width and height of an upright page in points, or of an upright picture in pixels.
     pub size: Option<[f32; 2]>,
+    /// A worker with OCR's models is to read it again.
+    pub awaits_ocr: bool,
 }
 
 impl Section {
     /// An unnamed, visible section that is expected to hold text.
     pub fn new(kind: SectionKind, number: u32) -> Self {
-        Self { kind, number, name: None, label: None, hidden: false, status: Status::Text, size: None }
+        Self {
+            kind,
+            number,
+            name: None,
+            label: None,
+            hidden: false,
+            status: Status::Text,
+            size: None,
+            awaits_ocr: false,
+        }
     }
 }

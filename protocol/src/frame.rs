@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Attachment, Block, Document, Failure, Figure, FileType, Limitation, OutlineEntry, Picture, Section, Status,
+    Attachment, Block, Document, Failure, Figure, FileType, Limitation, OutlineEntry, Picture, Scan, Section, Status,
 };
 
 /// The worker is locked down and waits for a request.
@@ -46,4 +46,5 @@ pub enum Frame<B = Block> {
     AttachmentEnd(Option<Failure>),
     /// The bytes that the document itself expanded to.
     Expanded(u64),
+    Scan(Scan),
 }

@@ -16,6 +16,7 @@ mod named;
 mod order;
 mod picture;
 mod request;
+mod scan;
 mod text;
 
 pub use attachment::{Attachment, Contents, Handover, Place, Standing};
@@ -29,6 +30,7 @@ pub use name_hint::NameHint;
 pub use order::{Order, Violation};
 pub use picture::{Figure, Framing, Location, Picture};
 pub use request::{Layers, Ocr, ParseLimits, ParseOptions, Probe, Request, SectionRange, Setup, Task, Trial};
+pub use scan::{Exposure, PictureText, Scan};
 pub use text::{find_rare, is_clean, is_clean_line, spells_script};
 
 /// Both sides must have the same one. It changes with any change to a frame's bytes.

@@ -73,6 +73,8 @@ named_enum! {
         MainContentOnly = "main_content_only",
         /// Lines are in a script that none of the OCR models knows.
         OcrUnknownScript = "ocr_unknown_script",
+        /// The supervisor adds this one.
+        OcrOutOfMemory = "ocr_out_of_memory",
     }
 }
 

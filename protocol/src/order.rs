@@ -1,7 +1,7 @@
 //! The rules for what a worker may send once it has a request:
 //!
 //! ```text
-//! read:        Document (Limitation | Section (Block | Limitation)* SectionEnd)* handover End
+//! read:        Document (Limitation | Section (Block | Limitation | Scan Bytes+)* SectionEnd)* handover End
 //! info:        the same, without Block, and with Outline before the first Section
 //! attachments: Document handover End
 //! render:      as read, with exactly one Picture Bytes+ in place of the Blocks
@@ -16,7 +16,7 @@
 use std::fmt;
 
 use crate::{
-    Anchor, Attachment, Block, BlockKind, Contents, Document, Failure, Figure, Frame, Handover, LimitationCode,
+    Anchor, Attachment, Block, BlockKind, Contents, Document, Failure, Figure, Frame, Handover, LimitationCode, Ocr,
     OutlineEntry, Request, Section, SectionKind, SectionRange, Standing, Status, Task, caps, is_clean_line,
 };
 
@@ -63,6 +63,7 @@ enum State {
 #[derive(Debug)]
 pub struct Order {
     task: Task,
+    may_ask_for_ocr: bool,
     wanted: SectionRange,
     handover: Option<Handover>,
     max_sections: u32,
@@ -76,6 +77,7 @@ pub struct Order {
     has_picture: bool,
     has_document: bool,
     is_in_section: bool,
+    awaits_ocr: bool,
     has_expanded: bool,
     has_attachment: bool,
     last_block: Option<(BlockKind, Anchor)>,
@@ -88,7 +90,8 @@ const _: () = assert!(LimitationCode::ALL.len() <= u64::BITS as usize);
 impl Order {
     pub fn new(request: &Request) -> Self {
         Self {
-            task: request.task,
+            task: if let Task::Scan(_) = request.task { Task::Read } else { request.task },
+            may_ask_for_ocr: request.options.ocr != Ocr::Off && request.model_bytes.is_empty(),
             wanted: request.sections,
             handover: request.handover,
             max_sections: request.limits.sections,
@@ -101,6 +104,7 @@ impl Order {
             has_picture: false,
             has_document: false,
             is_in_section: false,
+            awaits_ocr: false,
             has_expanded: false,
             has_attachment: false,
             last_block: None,
@@ -163,6 +167,11 @@ impl Order {
                 let Task::Render(framing) = &self.task else { return Err(Violation("a picture came unasked")) };
                 self.has_picture = true;
                 State::Pixels(kind, picture.check(framing)?)
+            }
+            (State::Inside(kind), Frame::Scan(scan)) if self.may_ask_for_ocr && !self.awaits_ocr => {
+                let follows_figure = matches!(self.last_block.take(), Some((BlockKind::Figure, _)));
+                Violation::unless(follows_figure && scan.is_valid(), "a picture has no figure or is not valid")?;
+                State::Pixels(kind, scan.bytes.into())
             }
             (State::Pixels(kind, left), Frame::Bytes(bytes)) if !bytes.is_empty() => {
                 match left.checked_sub(bytes.len() as u64).ok_or(Violation("a picture has too many pixels"))? {
@@ -236,6 +245,8 @@ impl Order {
     fn check_section(&mut self, section: &Section) -> Result<(), Violation> {
         let is_next = u64::from(section.number) == self.next_section && self.next_section <= self.last_section();
         Violation::unless(is_next, "a section came out of order")?;
+        Violation::unless(self.may_ask_for_ocr || !section.awaits_ocr, "a section asked for OCR unbidden")?;
+        self.awaits_ocr = section.awaits_ocr;
         self.next_section += 1;
         self.is_in_section = true;
         self.last_block = None;

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::named::named_enum;
-use crate::{Framing, Handover, NameHint};
+use crate::{Exposure, Framing, Handover, NameHint};
 
 /// How the worker is to lock itself down. Nothing in it depends on the document.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -61,6 +61,8 @@ pub enum Task {
     Identify,
     /// What it takes to draw the figure of this number.
     Figure(u32),
+    /// As `Read`, for a picture that a document shows so.
+    Scan(Exposure),
 }
 
 /// Sections `first` to `last`, counted from 1. `last` may lie past the end.

@@ -33,10 +33,12 @@ pub enum Remedy {
     IncludeConcealedWithoutOcr,
     ShowRevisions,
     ReadAttachment,
+    ChooseAttachment,
     /// Follows a step that names a page or figure, whose numbers start again in each attachment.
     NameAttachment,
     Ocr,
     ForceOcr,
+    SkipOcr,
     InstallScript,
     Render,
     RenderFigure,
@@ -77,6 +79,7 @@ impl Audience {
             }
             (Remedy::ShowRevisions, _) => format!("{} marks them.", option("revisions", "show")?),
             (Remedy::ReadAttachment, _) => format!("{} reads one.", option("attachment", "N")?),
+            (Remedy::ChooseAttachment, _) => format!("Name a file within it, with {}.", option("attachment", "N")?),
             (Remedy::NameAttachment, _) => format!("Add {} for one in this attachment.", option("attachment", "N")?),
             (Remedy::Ocr, _) if self.has_ocr_models => {
                 self.ocr("auto").unwrap_or_else(|| "The server reads scans if it is started with --ocr auto.".into())
@@ -85,6 +88,8 @@ impl Audience {
             (Remedy::Ocr, _) => "The server reads scans if it is started after `docmoat models install`.".into(),
             (Remedy::InstallScript, Flags | Rust) => "`docmoat models install --script` adds more scripts.".into(),
             (Remedy::InstallScript, _) => "On the server, `docmoat models install --script` adds more scripts.".into(),
+            (Remedy::SkipOcr, Tika) => "Read it without OCR, with X-Tika-OCRskipOcr: true.".into(),
+            (Remedy::SkipOcr, _) => format!("Read it without OCR, with {}.", option("ocr", "off")?),
             (Remedy::ForceOcr, _) => self.ocr("force")?,
             (Remedy::Render, Flags | RemoteFlags) => "Look at it with `docmoat render`.".into(),
             (Remedy::Render, Parameters) => "Look at it with /v1/render.".into(),

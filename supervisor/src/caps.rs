@@ -48,3 +48,9 @@ pub const ATTACHED_PIXELS: u32 = 1_200_000;
 pub const LARGEST_ATTACHED_BYTES: usize = 700_000;
 /// Each image of a reply takes a worker, and all of them share one timeout.
 pub const MOST_ATTACHED: u64 = 20;
+/// A worker loads the models once for these, and must read them within one timeout.
+pub const MOST_PAGES_FOR_OCR_WORKER: u32 = 6;
+/// A page that goes to OCR, or comes from it, is held whole. This is the memory that its frames may take.
+pub const LARGEST_OCR_SECTION_BYTES: usize = 24 << 20;
+/// For each slot, this many jobs can wait for OCR without one.
+pub const OCR_JOBS_FOR_SLOT: usize = 2;

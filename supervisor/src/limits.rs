@@ -17,8 +17,10 @@ pub struct Limits {
     pub max_output: u64,
     /// Bytes of the worker's address space.
     pub max_memory: u64,
-    /// Wall-clock time.
+    /// Wall-clock time: of the job apart from OCR, and of each worker for OCR.
     pub timeout: Duration,
+    /// The time after which a job starts no more OCR.
+    pub ocr_timeout: Duration,
     /// Pages, sheets or slides.
     pub max_sections: u32,
     /// Entries in an archive, and attachments in all.
@@ -40,6 +42,7 @@ impl Default for Limits {
             max_output: 256 * MIB,
             max_memory: 512 * MIB,
             timeout: Duration::from_secs(45),
+            ocr_timeout: Duration::from_secs(1_800),
             max_sections: 10_000,
             max_entries: 20_000,
             max_expansion: GIB,
@@ -57,6 +60,7 @@ impl Limits {
             max_input: 8 * MIB,
             max_output: 4 * MIB,
             max_memory: 256 * MIB,
+            ocr_timeout: Duration::from_secs(120),
             max_sections: 500,
             max_entries: 2_000,
             max_expansion: 32 * MIB,
@@ -79,6 +83,12 @@ impl Limits {
 
     pub(crate) fn nesting(&self) -> usize {
         self.max_nesting.min(DEEPEST_NESTING) as usize
+    }
+
+    /// The longest that a job can take.
+    #[doc(hidden)]
+    pub fn total_time(&self) -> Duration {
+        2 * self.wall_clock() + self.ocr_timeout.min(LONGEST_TIMEOUT)
     }
 
     pub(crate) fn wall_clock(&self) -> Duration {

@@ -120,13 +120,41 @@ fn an_archive_that_is_cut_short_or_damaged_never_claims_to_be_complete() {
     let mut bent = zip(&[("a", "First."), ("b", &lines)]);
     let directory = bent.windows(4).position(|window| window == b"PK\x01\x02").unwrap();
     bent[directory - 5] ^= 0x55;
-    for file in [&tape[..2_000], &tape[..1_100], &bent] {
+    let mut mistyped = gzip(&tar(&[("a", b'0', b"First.")]));
+    *mistyped.iter_mut().nth_back(5).unwrap() ^= 1;
+    for file in [&tape[..2_000], &tape[..1_100], &tape[..1_024], &bent, &mistyped] {
         let reading = read(file, &[]);
         assert_eq!((texts(&reading), &reading["coverage"]["extracted"]), (vec!["First."], &json!("partial")));
     }
+    let mut holder = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    holder
+        .start_file(
+            "a.docx",
+            zip::write::SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored),
+        )
+        .unwrap();
+    std::io::Write::write_all(&mut holder, &fixture("samples/sample.docx")).unwrap();
+    let holder = holder.finish().unwrap().into_inner();
+    assert_eq!(error_code(&read(&holder[..holder.len() - 40], &[])), "malformed");
     for kind in ["zip", "gzip", "bzip2", "xz", "7z", "pst", "p7m"] {
         let whole = fixture(&format!("samples/sample.{kind}"));
         assert_eq!(error_code(&read(&whole[..whole.len() * 2 / 5], &[])), "malformed", "{kind}");
+    }
+}
+
+#[test]
+fn stray_bytes_around_an_archive_do_no_harm() {
+    let archive = zip(&[("a", "Text"), ("index.zip", "More")]);
+    for file in [[b"\r\n\0", &archive[..]].concat(), [gzip(b"Text\n"), gzip(b"More"), vec![0; 99]].concat()] {
+        let reading = read(&file, &[]);
+        assert_eq!((texts(&reading), limitations(&reading)), (vec!["Text", "More"], vec![]));
+    }
+}
+
+#[test]
+fn a_hint_for_an_archive_leads_to_its_members() {
+    for args in [["--sections", "7"], ["--region", "0,0,9,9"]] {
+        assert!(read(&bids(), &args)["error"]["hint"].as_str().unwrap().contains("--attachment N"), "{args:?}");
     }
 }
 

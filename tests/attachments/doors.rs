@@ -67,6 +67,10 @@ fn tikas_clients_get_all_the_text_and_an_entry_for_each_attachment() {
 
     let skipped = server.send("PUT /tika", &["Accept: text/plain", "X-Tika-Skip-Embedded: true"], &nested());
     assert!(skipped.text().contains("Hello.") && !skipped.text().contains("needle"));
+    assert_eq!(
+        server.send("PUT /rmeta", &["X-Tika-Skip-Embedded: true"], &nested()).json().as_array().unwrap().len(),
+        1
+    );
     assert_eq!(server.send("PUT /unpack", &[], &nested()).status, 404);
 }
 

@@ -25,6 +25,21 @@ fn each_message_of_a_mailbox_is_an_attachment() {
 }
 
 #[test]
+fn a_mailbox_is_parted_only_at_its_separators_and_keeps_back_what_was_deleted() {
+    let message = |more: &str, body: &str| {
+        format!("From a@example.org Sun Mar  1 09:00:00 2026\n{more}From: a@example.org\nSubject: S\n\n{body}\n\n")
+    };
+    let minutes = "From the minutes of Tuesday\nDecision: we pay";
+    let mailbox = message("", minutes)
+        + &message("X-Mozilla-Status: 0009\n", "Gone")
+        + &message(">From b@example.org 09:01\n", "Last");
+    let reading = read(mailbox.as_bytes(), &[]);
+    let bodies: Vec<_> = texts(&reading).chunks(3).map(|blocks| blocks[2]).collect();
+    assert_eq!((bodies, limitations(&reading)), (vec![minutes, "Last"], vec!["concealed_text_withheld"]));
+    assert_eq!(texts(&read(message("", ">From here").as_bytes(), &[]))[2], "From here");
+}
+
+#[test]
 fn winmail_gives_its_body_and_its_files() {
     let reading = read(&mail_of("application/ms-tnef; name=winmail.dat", &fixture("samples/sample.tnef")), &[]);
     assert_eq!(listed(&reading, &["number", "name"]), ["1 · winmail.dat", "1.1 · Tiefen für Nord.csv"]);
@@ -52,15 +67,16 @@ fn what_the_body_shows_or_uses_is_listed_and_not_read_again() {
             "body",
             "<link rel=stylesheet href='cid:style'><p>Text<img src='cid:logo'><a href='cid:terms'>Terms</a>",
         ),
-        part("image/png", "logo", "x"),
+        part("image/gif", "logo", "GIF89a"),
         part("text/css", "style", "p { margin: 0 } /* Unseen */"),
-        part("text/plain; name=terms.txt", "terms", "Pay in May."),
+        part("image/png; name=terms.txt", "terms", "Pay in May."),
+        part("application/pgp-signature", "none", "Or in June."),
     ];
     let mail = format!(
         "From: a@example.org\nContent-Type: multipart/related; boundary=b\nMIME-Version: 1.0\n\n{}--b--",
         parts.concat()
     );
     let reading = read(mail.as_bytes(), &[]);
-    assert_eq!(listed(&reading, &["number", "inline", "format"]), ["1 · true", "2 · true", "3 · txt"]);
+    assert_eq!(listed(&reading, &["number", "inline", "format"]), ["1 · true", "2 · true", "3 · txt", "4 · txt"]);
     assert!(!reading.to_string().contains("Unseen"));
 }

@@ -8,7 +8,7 @@ use crate::support::*;
 
 fn workbook(content: &str) -> Vec<u8> {
     let space = "urn:schemas-microsoft-com:office:spreadsheet";
-    format!("<?xml version='1.0'?>\n<?mso-application progid='Excel.Sheet'?>\n<Workbook xmlns='{space}' xmlns:ss='{space}'>{content}</Workbook>").into()
+    format!("<?xml version='1.0'?>\n<?mso-application progid='Excel.Sheet'?>\n<!-- By <a> tool --><Workbook xmlns='{space}' xmlns:ss='{space}'>{content}</Workbook>").into()
 }
 
 #[test]
@@ -80,6 +80,22 @@ fn a_flat_package_reads_as_the_zipped_one() {
         }
         assert_eq!(sections(&read((flat + "</pkg:package>").as_bytes(), &[])), sections(&read(&zipped, &[])), "{kind}");
     }
+}
+
+#[test]
+fn base64_may_end_in_stray_bits_as_words_own_does() {
+    let picture = fixture("samples/sample.png");
+    let mut digits = STANDARD.encode([&picture[..], &[0; 3][..(4 - picture.len() % 3) % 3]].concat()).into_bytes();
+    *digits.iter_mut().nth_back(2).unwrap() += 1;
+    let document = format!(
+        "<w:wordDocument xmlns:w='http://schemas.microsoft.com/office/word/2003/wordml' xmlns:v='urn:schemas-microsoft-com:vml'>\
+        <w:body><w:p><w:r><w:pict><w:binData w:name='wordml://1.png'>{}</w:binData><v:shape style='width:99pt;height:20pt'>\
+        <v:imagedata src='wordml://1.png'/></v:shape></w:pict></w:r></w:p></w:body></w:wordDocument>",
+        String::from_utf8(digits).unwrap()
+    );
+    let file = file_with(document);
+    let drawn = docmoat().arg("render").arg(file.path()).args(["--figure", "1", "-o", "-"]).output().unwrap();
+    assert!(drawn.stdout.starts_with(b"\x89PNG"), "{}", String::from_utf8_lossy(&drawn.stderr));
 }
 
 #[test]

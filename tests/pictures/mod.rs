@@ -6,6 +6,8 @@ mod interfaces;
 mod ocr;
 mod pages;
 mod photos;
+mod scans;
+mod within;
 
 use std::io::Cursor;
 

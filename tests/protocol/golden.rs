@@ -9,6 +9,7 @@ use serde::de::DeserializeOwned;
 use crate::support::wire::{self, encoded};
 
 const RECT: Rect = Rect { x: 1.0, y: 2.0, width: 3.0, height: 4.5 };
+const EXPOSURE: Exposure = Exposure { crop: RECT, size: Some([300.0, 200.0]), ..Exposure::NONE };
 
 /// `name` is words that the frame's description must hold, which `test_page.py` checks against the page.
 fn line<T: Serialize + DeserializeOwned + PartialEq>(name: &str, value: T) -> String {
@@ -44,6 +45,7 @@ fn supervisor_lines() -> Vec<String> {
             Request { task: Task::Info, options, ..wire::request(b"") },
         ),
         line("Request Attachments One include_concealed gbk 255 Eml Force main_only é 4294967296", full),
+        line("Request Scan 65535", Request { task: Task::Scan(EXPOSURE), ..wire::request(b"") }),
         line("Request Identify", Request { task: Task::Identify, ..wire::request(b"") }),
         line("Request Figure 9", Request { task: Task::Figure(3), figures_before: Some(9), ..wire::request(b"") }),
         line("Request Render 4.5 1568", Request { task: render, ..wire::request(b"") }),
@@ -131,6 +133,10 @@ fn worker_lines() -> Vec<String> {
         ("Attachment a.csv Csv 300 Budget hidden Inline", Frame::Attachment(attachment)),
         ("AttachmentEnd", Frame::AttachmentEnd(None)),
         ("AttachmentEnd Overlap", Frame::AttachmentEnd(Some(Failure::Malformed(Damage::Overlap)))),
+        (
+            "Scan Paragraph hidden 4.5 65535",
+            Frame::Scan(Scan { anchor: Anchor::Paragraph(2), hidden: true, exposure: EXPOSURE, bytes: 9 }),
+        ),
         ("Expanded 300", Frame::Expanded(300)),
         ("Identified Xlsm", Frame::Identified(FileType::Xlsm)),
         ("Figure Area", Frame::Figure(Figure::Area { section: 2, bbox: RECT })),

@@ -47,7 +47,7 @@ def main() -> None:
     send(READY, number(0), text("python-example"))
     task, document = take_request()
     send(DOCUMENT, number(TXT), number(TXT_FILE), number(1), NONE * 6, number(0) * 3)
-    send(SECTION, number(BODY), number(1), NONE * 2, FALSE, number(TEXT), NONE)
+    send(SECTION, number(BODY), number(1), NONE * 2, FALSE, number(TEXT), NONE, FALSE)
     for index, line in enumerate(document.decode().splitlines(), 1):
         if line and task == READ:
             place = number(LINE_KIND) + number(LINE_ANCHOR) + number(index)

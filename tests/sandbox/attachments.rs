@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use crate::host::User;
 use crate::stand_in::{HANG, StandIn};
 use crate::support::wire::{PAGE_END, document, page, paragraph};
-use crate::support::{feed, sections};
+use crate::support::{described, error_code, feed, limitations, sections, texts};
 
 /// Each document is a line that names the script to run for it.
 const BY_ROLE: &str = "cat ready; . ./$(grep -a -m1 -o 'role-[a-z]*')";
@@ -95,4 +95,38 @@ fn an_archive_that_holds_itself_is_opened_once() {
     let entries = reading["attachments"].as_array().unwrap();
     assert_eq!(entries.iter().map(|own| &own["number"]).collect::<Vec<_>>(), ["1", "2", "2.1", "2.2", "3"]);
     assert!(entries[2..4].iter().all(|own| own["error"]["code"] == "limit_exceeded"), "{reading}");
+}
+
+/// The reading of a page with a picture between two paragraphs, whose worker for OCR runs `script`.
+fn read_picture(script: &str, sent: &[Frame], args: &[&str]) -> Value {
+    let file = b"role-picture\n".to_vec();
+    let figure = Block { kind: BlockKind::Figure, figure: Some(1), ..Block::default() };
+    let scan =
+        Scan { anchor: Anchor::Paragraph(7), hidden: false, exposure: Exposure::WHOLE, bytes: file.len() as u32 };
+    let stand_in = StandIn::new(BY_ROLE)
+        .with("role-parent", b"cat opening block figure block closing")
+        .with("role-picture", script.as_bytes())
+        .with_frames("figure", &[Frame::Block(figure), Frame::Scan(scan), Frame::Bytes(file)])
+        .with_frames("sent", sent)
+        .with("det.onnx", b"")
+        .with("rec.onnx", b"");
+    let mut command = stand_in.command(User::Own, "read");
+    let run = feed(command.args(["--format", "json", "--ocr-models", "."]).args(args), b"role-parent\n");
+    stand_in.assert_nothing_remains();
+    run.json()
+}
+
+#[test]
+fn a_pictures_worker_speaks_only_for_its_picture_and_has_a_deadline_of_its_own() {
+    let heading =
+        Block { kind: BlockKind::Heading, level: 1, anchor: Anchor::Line(1), text: "Seen.".into(), ..Block::default() };
+    let reading = read_picture("cat opening sent closing", &[Frame::Block(heading)], &[]);
+    assert_eq!(
+        described(&reading, &["kind", "anchor", "origin", "text"])[2],
+        "paragraph · page 1 paragraph 7 · picture · Seen."
+    );
+    let crashed = read_picture("cat opening block; kill -SEGV $$", &[], &[]);
+    assert_eq!((texts(&crashed), limitations(&crashed)), (vec!["Some words."; 2], vec!["pictures_not_read"]));
+    assert_eq!(error_code(&read_picture("kill -SYS $$", &[], &[])), "sandbox_violation");
+    assert_eq!(error_code(&read_picture(HANG, &[], &["--timeout", "2"])), "timeout");
 }

@@ -84,6 +84,10 @@ pub fn read(bytes: Vec<u8>, job: &Job, answer: &mut Answer) -> Result {
         .iter()
         .find_map(|row| if let Row::Bare(detect, open) = row { Some((detect(&bytes, job)?, *open)) } else { None });
     let (file_type, open) = known.unwrap_or((FileType::Binary, None));
+    let is_doubtful = file_type == FileType::Binary || file_type == FileType::Pdf && !bytes.starts_with(b"%PDF");
+    if is_doubtful && let Some(start) = Zip::late_start(&bytes, job) {
+        return read_zip(&bytes[start..], job, answer);
+    }
     answer.identify(file_type)?;
     open.map_or_else(|| refuse(file_type), |open| open(file_type, bytes, job, answer))
 }

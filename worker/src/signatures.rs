@@ -53,7 +53,7 @@ const SIGNATURES: &[(usize, &[u8], FileType)] = &[
 
 const TELLING_ENTRIES: [(&str, FileType); 9] = [
     ("index/document.iwa", FileType::Iwork),
-    ("index.zip", FileType::Iwork),
+    ("metadata/buildversionhistory.plist", FileType::Iwork),
     ("index.apxl", FileType::Iwork),
     ("buildversionhistory.plist", FileType::Iwork),
     ("fixeddocseq.fdseq", FileType::Xps),

@@ -46,6 +46,8 @@ named_enum! {
         Diagram = "diagram",
         /// A slide's layout or master.
         Master = "master",
+        /// OCR has read it in a picture.
+        Picture = "picture",
     }
 }
 
@@ -221,6 +223,11 @@ impl BlockKind {
 }
 
 impl Block {
+    /// As its kind, or as the text of a picture.
+    pub fn stands_aside(&self) -> bool {
+        self.kind.stands_aside() || self.origin == Some(Origin::Picture)
+    }
+
     /// Whether it is only the printed words of the field after it, which has them as its prompt too.
     pub fn is_prompt(&self) -> bool {
         self.kind == BlockKind::Paragraph && self.prompt.as_ref() == Some(&self.text)

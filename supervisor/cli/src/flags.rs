@@ -48,6 +48,9 @@ pub struct LimitFlags {
     /// Wall-clock time for one document [default: 45]
     #[arg(long, env = "DOCMOAT_TIMEOUT", value_name = "SECONDS", value_parser = parse_seconds)]
     timeout: Option<Duration>,
+    /// Further time for a document's OCR [default: 1800, strict: 120]
+    #[arg(long, env = "DOCMOAT_OCR_TIMEOUT", value_name = "SECONDS", value_parser = parse_seconds)]
+    ocr_timeout: Option<Duration>,
     /// Most pages, sheets or slides [default: 10000, strict: 500]
     #[arg(long, env = "DOCMOAT_MAX_SECTIONS", value_name = "N", value_parser = value_parser!(u32).range(1..))]
     max_sections: Option<u32>,
@@ -80,6 +83,7 @@ impl LimitFlags {
         set(&mut limits.max_output, self.max_output, ceiling.map(|it| it.max_output));
         set(&mut limits.max_memory, self.max_memory, ceiling.map(|it| it.max_memory));
         set(&mut limits.timeout, self.timeout, ceiling.map(|it| it.timeout));
+        set(&mut limits.ocr_timeout, self.ocr_timeout, ceiling.map(|it| it.ocr_timeout));
         set(&mut limits.max_sections, self.max_sections, ceiling.map(|it| it.max_sections));
         set(&mut limits.max_entries, self.max_entries, ceiling.map(|it| it.max_entries));
         set(&mut limits.max_expansion, self.max_expansion, ceiling.map(|it| it.max_expansion));

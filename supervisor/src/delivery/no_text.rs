@@ -46,6 +46,9 @@ impl Evidence {
         let concealed = LimitationCode::ConcealedTextWithheld;
         if let Some(failure) = &self.failure {
             failure.clone()
+        } else if self.codes.contains(&LimitationCode::OcrOutOfMemory) {
+            let why = message(Limitation { code: LimitationCode::OcrOutOfMemory, detail: 0 });
+            ErrorCode::OutOfMemory.advising(why, &[Remedy::Raise("max-memory")])
         } else if circumstances.is_drawable && has(Status::Scanned) {
             no_text("it is a scan", &[Remedy::Ocr, Remedy::Render])
         } else if has(Status::Scanned) {

@@ -43,7 +43,8 @@ impl Circumstances {
             Code::DelimiterAssumed => &[Remedy::NameDelimiter],
             Code::UndecodableBytes => &[Remedy::NameOtherEncoding],
             Code::OcrUnknownScript => &[Remedy::InstallScript],
-            Code::OcrUnfinished => &[Remedy::Raise("timeout")],
+            Code::OcrUnfinished => &[Remedy::Anyone("Read on with the cursor.")],
+            Code::OcrOutOfMemory => &[Remedy::Raise("max-memory")],
             Code::ImageNotAttached => &[Remedy::Anyone("Ask for that section alone.")],
             _ => &[],
         }
@@ -215,6 +216,7 @@ pub fn message(Limitation { code, detail }: Limitation) -> String {
         Code::OcrUnknownScript => {
             "Some lines seem to be in a script that no installed OCR model knows, and were left out."
         }
+        Code::OcrOutOfMemory => "OCR needs more memory here than a worker may have.",
         Code::OcrUnfinished => "Time ran out before OCR reached the last page.",
         Code::FontNotDrawn => "A font is missing or damaged, so some text could not be drawn.",
         Code::PartNotDrawn => "A picture on the page is damaged, and could not be drawn.",

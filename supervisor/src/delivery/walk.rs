@@ -1,7 +1,7 @@
 //! Follows the frames of one reading: where they have got to, and where the request's cursor says to start.
 
 use docmoat_protocol::{
-    Anchor, Block, BlockKind, Contents, Document, Frame, Limitation, LimitationCode, Ocr, ParseOptions, Section,
+    Anchor, Block, BlockKind, Contents, Document, Frame, Limitation, LimitationCode, ParseOptions, Section,
     SectionKind, SectionRange, Status, Value,
 };
 
@@ -151,8 +151,8 @@ impl<'a> Walk<'a> {
     }
 
     /// Whether a reply may end before its last section for want of time.
-    pub fn takes_ocr(&self) -> bool {
-        self.options.ocr != Ocr::Off
+    pub fn has_met_ocr(&self) -> bool {
+        self.evidence.statuses.contains(&Status::Ocr)
     }
 
     /// Takes any event but a block.

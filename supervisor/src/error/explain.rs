@@ -11,6 +11,9 @@ use crate::advice::Remedy;
 use crate::limits::{Limits, size};
 use crate::options::AttachmentNumber;
 
+const FIGURE_OR_PDF: Remedy =
+    Remedy::Anyone("Ask for one of its figures by number, or save it as PDF and render that.");
+
 impl Error {
     pub(crate) fn from_failure(failure: Failure, limits: &Limits) -> Self {
         match failure {
@@ -41,17 +44,25 @@ impl Error {
                 "The request names no known encoding.",
                 "Use a WHATWG label, such as utf-8, utf-16le, windows-1252, shift_jis or gbk.",
             ),
+            Failure::OutOfRange { section_count: 0 } => ErrorCode::OutOfRange.advising(
+                "The document has no sections of its own.",
+                &[Remedy::Anyone("Read it without a range."), Remedy::ChooseAttachment],
+            ),
             Failure::OutOfRange { section_count } => ErrorCode::OutOfRange.error(
                 format!("The range starts after the document's last section, which is number {section_count}."),
-                format!("Ask for sections within 1-{}.", section_count.max(1)),
+                format!("Ask for sections within 1-{section_count}."),
             ),
             Failure::NoSuchAttachment { attachment_count } => ErrorCode::OutOfRange.error(
                 format!("There is no such attachment. The document has {attachment_count}."),
                 "Read the document itself to see them listed.",
             ),
-            Failure::NotDrawable(format) => ErrorCode::Unsupported.error(
+            Failure::NotDrawable(format) => ErrorCode::Unsupported.advising(
                 format!("This file is {}, and only PDF pages and pictures are drawn.", format.name().to_uppercase()),
-                "Ask for one of its figures by number, or save it as PDF and render that.",
+                match format {
+                    _ if format.is_container() => &[Remedy::ChooseAttachment],
+                    _ if format.is_mail() => &[FIGURE_OR_PDF, Remedy::ChooseAttachment],
+                    _ => &[FIGURE_OR_PDF],
+                },
             ),
             Failure::NoSuchFigure { figure_count } => ErrorCode::OutOfRange.error(
                 format!("There is no such figure. The document has {figure_count}."),
@@ -112,6 +123,26 @@ impl Error {
     pub(crate) fn out_of_memory(limits: &Limits) -> Self {
         let excess = format!("Reading needs more than {} of memory", size(limits.max_memory));
         over_limit(ErrorCode::OutOfMemory, &excess, "max-memory")
+    }
+
+    pub(crate) fn ocr_timeout(limits: &Limits) -> Self {
+        let message = format!("OCR was not done after {} s (ocr-timeout).", limits.ocr_timeout.as_secs_f64());
+        let steps = [Remedy::ReadInPieces, Remedy::SkipOcr, Remedy::Raise("ocr-timeout")];
+        Self { is_of_ocr_time: true, ..ErrorCode::Timeout.advising(message, &steps) }
+    }
+
+    pub(crate) fn ocr_worker_timeout(limits: &Limits) -> Self {
+        let message =
+            format!("OCR of one page or picture was not done after {} s (timeout).", limits.timeout.as_secs_f64());
+        Self {
+            is_of_ocr_time: true,
+            ..ErrorCode::Timeout.advising(message, &[Remedy::SkipOcr, Remedy::Raise("timeout")])
+        }
+    }
+
+    pub(crate) fn too_much_for_ocr() -> Self {
+        ErrorCode::LimitExceeded
+            .advising("A page that needs OCR holds far more text than any page can show.", &[Remedy::SkipOcr])
     }
 
     pub(crate) fn timeout(limits: &Limits) -> Self {

@@ -103,6 +103,9 @@ pub struct Error {
     /// What the hint was made of, if it depends on who is asking.
     #[serde(skip)]
     steps: Vec<Remedy>,
+    /// Time ran out in OCR, so a cursor can lead on from there.
+    #[serde(skip)]
+    pub(crate) is_of_ocr_time: bool,
 }
 
 impl ErrorCode {
@@ -113,7 +116,7 @@ impl ErrorCode {
 
     #[doc(hidden)]
     pub fn error(self, message: impl Into<String>, hint: impl Into<String>) -> Error {
-        Error { code: self, message: message.into(), hint: hint.into(), steps: Vec::new() }
+        Error { code: self, message: message.into(), hint: hint.into(), steps: Vec::new(), is_of_ocr_time: false }
     }
 
     /// Its hint is for the command line, until [`Error::addressed_to`] says otherwise.

@@ -98,7 +98,7 @@ impl Run<'_> {
         if steps.len() > watch.limits.nesting() {
             return Err(Error::nested_too_deep(watch.limits));
         }
-        let mut share = Share::whole(watch.limits, watch.deadline);
+        let mut share = Share::whole(&watch, &self.clock);
         steps.iter().try_fold(holder.clone(), |holder, &first| {
             let mut question = self.question(Task::Attachments, SectionRange::ALL, &holder);
             question.request.handover = Some(Handover { first, contents: Contents::One });

@@ -30,8 +30,7 @@ impl Run<'_> {
         let key = cache::key(&input.upload, &reading, self.watch.limits);
         let mut entry = cache.get(&key);
         self.record.cached = matches!(entry, Some(Entry::Whole(_)));
-        // OCR is too slow to read ahead for the pieces to come.
-        if entry.is_none() && consumer.walk().is_resumed() && !self.job.takes_ocr() {
+        if entry.is_none() && consumer.walk().is_resumed() {
             cache.put(key, entry.insert(self.read_whole(cache, &whole, input)?).clone());
         }
         if let Some(Entry::Whole(recording)) = entry {
@@ -50,15 +49,17 @@ impl Run<'_> {
         outcome
     }
 
-    /// Takes at most half the time, so that the piece can still be read alone if the whole is too much.
+    /// Takes at most half the time, so that the piece can still be read alone if the whole is too much. It gives up at
+    /// a page for OCR, which is too slow to read ahead.
     fn read_whole(&mut self, cache: &Cache, whole: &Plan, input: &Input) -> Result<Entry> {
         let deadline = self.watch.deadline;
         self.watch.deadline -= self.job.limits.wall_clock() / 2;
+        self.is_reading_ahead = true;
         let mut recorder = cache.recorder();
         let outcome = self.read_tree(Task::Read, whole, input, &mut |event| {
             Ok(if recorder.record(event) { Continue(()) } else { Break(()) })
         });
-        self.watch.deadline = deadline;
+        (self.watch.deadline, self.is_reading_ahead, self.ocr_before) = (deadline, false, self.clock.stopped_for());
         match outcome {
             // These say nothing of the document.
             Err(error) if matches!(error.code, Io | Busy | SandboxUnavailable) => Err(error),

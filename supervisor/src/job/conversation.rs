@@ -2,6 +2,8 @@
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
+use std::time::Instant;
+
 use bytes::Bytes;
 use docmoat_protocol::{Frame, Ocr, Order, Request, codec};
 
@@ -9,13 +11,15 @@ use crate::caps::MOST_BYTES_AHEAD;
 use crate::delivery::Event;
 use crate::error::{Error, Result};
 use crate::models::OcrModels;
-use crate::process::{Pool, Watch, Worker};
+use crate::process::{Clock, Pool, Watch, Worker};
 
 /// A request with the bytes that it announces.
 #[derive(Clone)]
 pub struct Question {
     pub request: Request,
     pub document: Bytes,
+    /// The job's. A worker for OCR goes by none, since it has a deadline of its own.
+    pub clock: Option<Clock>,
 }
 
 pub struct Conversation {
@@ -27,14 +31,18 @@ pub struct Conversation {
 
 impl Conversation {
     /// Waits for a locked worker, and queues the question for it.
-    pub fn start(pool: &Pool, Question { mut request, document }: Question, watch: &Watch) -> Result<Self> {
-        let models = if request.options.ocr == Ocr::Off { None } else { pool.ocr_models.as_ref() };
-        let models = models.map(OcrModels::contents).transpose()?;
+    pub fn start(pool: &Pool, Question { mut request, document, clock }: Question, watch: &Watch) -> Result<Self> {
+        let installed = pool.ocr_models.as_ref().filter(|_| request.options.ocr != Ocr::Off);
+        let models = installed.filter(|_| clock.is_none()).map(OcrModels::contents).transpose()?;
         request.model_bytes = models.iter().flat_map(|it| &it.parts).map(|part| part.len() as u64).collect();
         let mut worker = pool.take(watch.limits, models.is_some())?;
-        let mut ready = worker.ready(watch)?;
-        ready.parser_version.extend(models.map(|models| format!("+ocr.{}", models.fingerprint)));
-        if request.handover.is_some() {
+        let deadline = if clock.is_some() { watch.deadline } else { Instant::now() + watch.limits.wall_clock() };
+        worker.clock = clock;
+        let mut ready = worker.ready(&Watch { deadline, ..*watch })?;
+        if let Some(models) = installed {
+            ready.parser_version += &format!("+ocr.{}", models.contents()?.fingerprint);
+        }
+        if request.handover.is_some() || installed.is_some() {
             // Those who take the frames count them one by one.
             worker.link.allow(request.limits.expansion_bytes.saturating_mul(2));
         }

@@ -60,8 +60,7 @@ impl Run<'_> {
     fn read(&mut self, input: &Input, region: Option<Region>, pager: &mut Pager) -> Result {
         match self.feed(Task::Read, input, pager) {
             // The pages that OCR finished in time are worth having.
-            Err(error) if error.code == ErrorCode::Timeout && self.job.takes_ocr() && pager.stop_between_sections() => {
-            }
+            Err(error) if error.is_of_ocr_time && pager.stop_before_section() => {}
             outcome => outcome?,
         }
         self.illustrate(input, region, pager)

@@ -3,7 +3,6 @@
 use std::io::Write;
 use std::num::NonZeroU32;
 use std::ops::ControlFlow::Continue;
-use std::time::Instant;
 
 use docmoat_protocol::{Document, Failure, Frame, Framing, Limitation, LimitationCode, SectionRange, Task};
 
@@ -67,7 +66,7 @@ impl Run<'_> {
             }
             // Only the first image gives up quality for room, since the others can wait for the next reply.
             let largest = if index == 0 { room.min(LARGEST_ATTACHED_BYTES) } else { LARGEST_ATTACHED_BYTES };
-            let drawn = if Instant::now() < self.watch.deadline {
+            let drawn = if self.clock.now() < self.watch.deadline {
                 if source.0 != subject.scope.attachment {
                     source = (subject.scope.attachment.clone(), self.select(input, &subject.scope.attachment.0));
                 }

@@ -7,6 +7,7 @@ mod conversation;
 mod deliver;
 mod figure;
 mod images;
+mod ocr;
 mod record;
 mod run;
 mod share;
@@ -74,6 +75,12 @@ impl Job {
 
     pub fn takes_ocr(&self) -> bool {
         self.options.ocr.unwrap_or_default() != Ocr::Off && matches!(self.work, Work::Read(..) | Work::Search(..))
+    }
+
+    /// Whether its caller takes a piece and follows the cursor.
+    fn is_paged(&self) -> bool {
+        let Work::Read(paging, bounds) = &self.work else { return false };
+        !bounds.is_only_piece && paging.max_chars.or(paging.max_blocks).or(bounds.max_sections).is_some()
     }
 
     /// Whether the reply is likely to hold the document's hash, itself or within a cursor.

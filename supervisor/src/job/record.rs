@@ -27,8 +27,8 @@ pub struct Record {
     /// The first and last section delivered.
     range: Option<(u32, u32)>,
     extracted: Option<Extracted>,
-    /// Whether OCR was on.
-    ocr: bool,
+    /// Whether a page or picture went to OCR.
+    pub(super) ocr: bool,
     images: usize,
     /// How many were met, unless the cache had them.
     pub(super) attachments: u32,
@@ -52,7 +52,7 @@ impl Record {
 
     pub(super) fn of(job: &Job) -> Self {
         let record = Self::new(job.view.dialect, job.work.name(), "ok");
-        Self { ocr: job.takes_ocr(), location_asked: job.options.include_location, ..record }
+        Self { location_asked: job.options.include_location, ..record }
     }
 
     pub(super) fn add_summary(&mut self, summary: &Summary) {

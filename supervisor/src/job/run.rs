@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 use std::ops::ControlFlow::{self, Continue};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use docmoat_protocol::{Document, FileType, Frame, Ocr, Request, SectionRange, Task};
 
@@ -12,7 +12,7 @@ use crate::advice::Audience;
 use crate::cache::Cache;
 use crate::delivery::{Event, Upload};
 use crate::error::{Error, Result};
-use crate::process::{Core, Pool, Watch, Worker};
+use crate::process::{Clock, Core, Pool, Watch, Worker};
 
 /// Workers that have been killed and not yet waited for. Each still has its pipes.
 const MOST_DYING: usize = 2;
@@ -24,6 +24,13 @@ pub struct Run<'a> {
     pub(super) cache: Option<&'a Cache>,
     pub job: &'a Job,
     pub(super) watch: Watch<'a>,
+    pub(super) clock: Clock,
+    /// The time that OCR took for a reading that this job made for the cache.
+    pub(super) ocr_before: Duration,
+    /// Whether it is making that reading.
+    pub(super) is_reading_ahead: bool,
+    /// Told before each wait for OCR, which is too long to keep other jobs waiting for.
+    pub make_room: &'a dyn Fn() -> Result,
     dying: VecDeque<Worker>,
     pub record: Record,
     /// Told the number of each section that a worker opens, and how many there are.
@@ -34,7 +41,20 @@ impl<'a> Run<'a> {
     pub fn new(pool: &'a Pool, cache: Option<&'a Cache>, job: &'a Job, is_cancelled: &'a dyn Fn() -> bool) -> Self {
         let watch = Watch { limits: &job.limits, deadline: Instant::now() + job.limits.wall_clock(), is_cancelled };
         let (_core, dying) = (pool.own_core(), VecDeque::new());
-        Self { pool, _core, cache, job, watch, dying, record: Record::of(job), on_section: &|_, _| {} }
+        Self {
+            pool,
+            _core,
+            cache,
+            job,
+            watch,
+            clock: Clock::default(),
+            ocr_before: Duration::ZERO,
+            is_reading_ahead: false,
+            make_room: &|| Ok(()),
+            dying,
+            record: Record::of(job),
+            on_section: &|_, _| {},
+        }
     }
 
     pub(super) fn audience(&self) -> Audience {
@@ -71,7 +91,8 @@ impl<'a> Run<'a> {
     /// One that asks for no attachments.
     pub(super) fn question(&self, task: Task, sections: SectionRange, input: &Input) -> Question {
         let mut options = input.for_parser();
-        if task != Task::Read {
+        // A holder that is only asked for its attachments still gives the parser version of the reading.
+        if !matches!(task, Task::Read | Task::Attachments) {
             options.ocr = Ocr::Off;
         }
         let request = Request {
@@ -85,7 +106,7 @@ impl<'a> Run<'a> {
             document_bytes: input.upload.bytes.len() as u64,
             model_bytes: Vec::new(),
         };
-        Question { request, document: input.upload.bytes.clone() }
+        Question { request, document: input.upload.bytes.clone(), clock: Some(self.clock.clone()) }
     }
 
     /// Gives `take` a new worker's frames, each once it is checked, until the last or until `take` has enough.

@@ -4,6 +4,7 @@ use std::time::{Duration, Instant};
 
 use crate::error::{Error, Result};
 use crate::limits::Limits;
+use crate::process::{Clock, Watch};
 
 /// An attachment that has others after it gets this many quarters of what is left, so that it cannot starve them.
 const QUARTERS: u64 = 3;
@@ -21,16 +22,20 @@ pub enum Resource {
 const FLAGS: [&str; 4] = ["max-sections", "max-entries", "max-expansion", "max-output"];
 
 /// What is left for one document and all within it.
-#[derive(Clone, Copy)]
 pub struct Share {
     left: [u64; 4],
     pub deadline: Instant,
+    clock: Clock,
 }
 
 impl Share {
-    pub fn whole(limits: &Limits, deadline: Instant) -> Self {
-        let Limits { max_sections, max_entries, max_expansion, max_output, .. } = *limits;
-        Self { left: [max_sections.into(), max_entries.into(), max_expansion, max_output], deadline }
+    pub fn whole(watch: &Watch, clock: &Clock) -> Self {
+        let Limits { max_sections, max_entries, max_expansion, max_output, .. } = *watch.limits;
+        Self {
+            left: [max_sections.into(), max_entries.into(), max_expansion, max_output],
+            deadline: watch.deadline,
+            clock: clock.clone(),
+        }
     }
 
     pub fn left(&self, resource: Resource) -> u64 {
@@ -51,7 +56,7 @@ impl Share {
         let is_used_up = |resource: &Resource| will_be_read && self.left(*resource) == 0;
         match [Resource::Sections, Resource::Output].into_iter().find(is_used_up) {
             Some(resource) => Err(Error::share_used_up(FLAGS[resource as usize])),
-            None if Instant::now() >= self.deadline => Err(Error::timeout(limits)),
+            None if self.clock.now() >= self.deadline => Err(Error::timeout(limits)),
             None => Ok(()),
         }
     }
@@ -60,8 +65,12 @@ impl Share {
     pub fn lend<T>(&mut self, is_last: bool, read: impl FnOnce(&mut Self) -> T) -> T {
         let lent = if is_last { self.left } else { self.left.map(|left| left - left / 4 * (4 - QUARTERS)) };
         let part = if is_last { 1.0 - RESERVE_OF_TIME } else { QUARTERS as f64 / 4.0 };
-        let now = Instant::now();
-        let mut share = Self { left: lent, deadline: now + self.deadline.saturating_duration_since(now).mul_f64(part) };
+        let now = self.clock.now();
+        let mut share = Self {
+            left: lent,
+            deadline: now + self.deadline.saturating_duration_since(now).mul_f64(part),
+            clock: self.clock.clone(),
+        };
         let outcome = read(&mut share);
         for (index, left) in self.left.iter_mut().enumerate() {
             *left -= lent[index] - share.left[index];
@@ -71,7 +80,7 @@ impl Share {
 
     /// The limits as an error should state them.
     pub fn as_limits(&self, whole: &Limits) -> Limits {
-        let tenths = self.deadline.saturating_duration_since(Instant::now()).as_millis() as u64 / 100;
+        let tenths = self.deadline.saturating_duration_since(self.clock.now()).as_millis() as u64 / 100;
         Limits { timeout: Duration::from_millis(100 * tenths), max_expansion: self.left(Resource::Expansion), ..*whole }
     }
 }

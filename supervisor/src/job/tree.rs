@@ -13,6 +13,7 @@ use docmoat_protocol::{
 use super::ahead::{Lanes, Ticket};
 use super::attachment::{Next, Parcel};
 use super::conversation::{Conversation, Question};
+use super::ocr::{self, Means, Splice};
 use super::share::{Resource, Share};
 use super::{Input, Run};
 use crate::caps::{MOST_WAITING_ATTACHMENTS, MOST_WAITING_BYTES};
@@ -37,7 +38,7 @@ impl From<Error> for Halt {
     fn from(error: Error) -> Self {
         // These say nothing of the document.
         let is_fatal = matches!(error.code, ErrorCode::Io | ErrorCode::Busy | ErrorCode::SandboxUnavailable);
-        if is_fatal { Self::Fatal(error) } else { Self::Failed(error) }
+        if is_fatal || error.is_of_ocr_time { Self::Fatal(error) } else { Self::Failed(error) }
     }
 }
 
@@ -51,6 +52,9 @@ struct Node {
     unannounced: Option<Entry>,
     document: Option<Document>,
     is_in_section: bool,
+    /// The number of its latest figure.
+    figures: Option<u32>,
+    has_expanded: bool,
     is_handing_over: bool,
     is_concealed: bool,
     is_hidden: bool,
@@ -99,6 +103,8 @@ impl Node {
             unannounced: entry,
             document: None,
             is_in_section: false,
+            figures: None,
+            has_expanded: false,
             is_handing_over: false,
             is_concealed,
             is_hidden,
@@ -111,7 +117,7 @@ impl Tree<'_, '_, '_, '_> {
     fn root(&mut self, input: &Input) -> Outcome {
         let (watch, mut node) = (self.run.watch, Node::new(input.clone(), None, false));
         let conversation = Conversation::start(self.run.pool, self.question(input, &node.number), &watch)?;
-        match self.read(&mut node, conversation, &watch, &mut Share::whole(watch.limits, watch.deadline)) {
+        match self.read(&mut node, conversation, &watch, &mut Share::whole(&watch, &self.run.clock)) {
             // Its own text stands, whatever becomes of its attachments.
             Err(Halt::Failed(error)) if node.is_handing_over && !error.code.is_alarm() => self.fail(&node, &error)?,
             outcome => outcome?,
@@ -165,24 +171,66 @@ impl Tree<'_, '_, '_, '_> {
 
     /// Passes on the document's own frames, up to its first attachment.
     fn read_own(&mut self, node: &mut Node, own: &mut Conversation, watch: &Watch, share: &mut Share) -> Outcome<Next> {
-        let mut has_expanded = false;
         let stop = own.listen(watch, |event| {
             let outcome = match event {
-                Event::Frame(Frame::Attachment(about), _) => return Ok(Break(Ok(Next::Attachment(about.clone())))),
-                Event::Frame(Frame::End, _) => return Ok(Break(Ok(Next::End))),
-                Event::Frame(Frame::Expanded(bytes), _) => {
-                    has_expanded = true;
-                    // It has been read by now, so only those after it can be refused.
-                    _ = share.spend(Resource::Expansion, *bytes);
-                    Ok(())
-                }
-                Event::Frame(frame, bytes) => self.pass_on(node, frame, bytes, share),
-                pause => self.tell(pause),
+                Event::Frame(frame, _) if ocr::is_cue(frame) => return Ok(Break(Err(frame.clone()))),
+                Event::Frame(frame, bytes) => self.take_own(node, frame, bytes, share),
+                pause => self.tell(pause).map(|()| None),
             };
-            Ok(outcome.map_or_else(|halt| Break(Err(halt)), Continue))
+            Ok(outcome.transpose().map_or(Continue(()), |outcome| Break(Ok(outcome))))
         });
-        node.is_handing_over = own.order.has_all_sections() && (has_expanded || matches!(stop, Ok(Some(Ok(_)))));
-        stop?.unwrap_or(Ok(Next::End))
+        let outcome = match stop {
+            Ok(Some(Err(cue))) => self.read_with_ocr(node, cue, own, watch, share),
+            Ok(Some(Ok(outcome))) => outcome,
+            Ok(None) => Ok(Next::End),
+            Err(error) => Err(error.into()),
+        };
+        node.is_handing_over = own.order.has_all_sections() && (node.has_expanded || outcome.is_ok());
+        outcome
+    }
+
+    fn read_with_ocr(
+        &mut self,
+        node: &mut Node,
+        cue: Frame,
+        plain: &mut Conversation,
+        watch: &Watch,
+        share: &mut Share,
+    ) -> Outcome<Next> {
+        let question = self.question(&node.input, &node.number);
+        let (request, count) = (&question.request, node.document.as_ref().map_or(0, |it| it.section_count));
+        let figures = node.figures.or(request.figures_before).or((request.sections.first == 1).then_some(0));
+        let mut splice = Splice::new(question, node.number.depth(), count, figures, cue);
+        loop {
+            if splice.may_wait() {
+                self.tell(Event::Pause)?;
+            }
+            let (frame, mut bytes) =
+                (splice.next(&mut Means { run: self.run, lanes: &self.lanes, plain, watch }), Vec::new());
+            // A cursor can lead only to a section that has been opened.
+            splice.unfinished.take().map_or(Ok(()), |section| self.say(&section))?;
+            let frame = frame?;
+            codec::encode(&frame, &mut bytes);
+            if let Some(next) = self.take_own(node, &frame, &bytes, share)? {
+                return Ok(next);
+            }
+        }
+    }
+
+    /// Says what follows, once the document's own frames are over.
+    #[inline]
+    fn take_own(&mut self, node: &mut Node, frame: &Frame, bytes: &[u8], share: &mut Share) -> Outcome<Option<Next>> {
+        match frame {
+            Frame::Attachment(about) => return Ok(Some(Next::Attachment(about.clone()))),
+            Frame::End => return Ok(Some(Next::End)),
+            Frame::Expanded(bytes) => {
+                node.has_expanded = true;
+                // It has been read by now, so only those after it can be refused.
+                _ = share.spend(Resource::Expansion, *bytes);
+            }
+            _ => self.pass_on(node, frame, bytes, share)?,
+        }
+        Ok(None)
     }
 
     #[inline]
@@ -195,7 +243,7 @@ impl Tree<'_, '_, '_, '_> {
             );
         }
         match frame {
-            Frame::Block(_) => {}
+            Frame::Block(block) => node.figures = block.figure.or(node.figures),
             Frame::Document(document) if !is_root => return self.enter(node, document, share),
             Frame::Ready(_) | Frame::Identified(_) | Frame::Outline(_) if !is_root => return Ok(()),
             Frame::Document(document) => {

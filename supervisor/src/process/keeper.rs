@@ -16,7 +16,7 @@ use nix::sys::wait::{Id, WaitPidFlag, WaitStatus, waitid, waitpid};
 use nix::unistd::Pid;
 use wait4::Wait4;
 
-use super::Program;
+use super::{Clock, Program};
 
 /// How often to look for a worker that has ended while a child of its holds the pipe open.
 const EXIT_CHECK_PERIOD: Duration = Duration::from_millis(25);
@@ -41,7 +41,8 @@ pub struct Usage {
 }
 
 enum Order {
-    Deadline(Instant),
+    /// By the clock, or else in real time.
+    Deadline(Instant, Option<Clock>),
     AwaitExit,
     Stop,
 }
@@ -72,8 +73,8 @@ impl Keeper {
         Ok(Self { orders, thread: Some(thread), usage: Usage::default() })
     }
 
-    pub fn set_deadline(&self, deadline: Instant) {
-        let _ = self.orders.send(Order::Deadline(deadline));
+    pub fn set_deadline(&self, deadline: Instant, clock: Option<Clock>) {
+        let _ = self.orders.send(Order::Deadline(deadline, clock));
     }
 
     /// Has the worker killed, without waiting for that.
@@ -140,17 +141,18 @@ fn keep(mut command: Command, inbox: &Receiver<Order>) -> io::Result<(Cause, Usa
 fn wait_for_end(pid: Pid, inbox: &Receiver<Order>) -> Option<Cause> {
     let mut order = inbox.recv().unwrap_or(Order::Stop);
     loop {
-        let (until, period, cause) = match order {
+        let (until, clock, period, cause) = match order {
             Order::Stop => return Some(Cause::Stopped),
-            Order::Deadline(deadline) => (deadline, EXIT_CHECK_PERIOD, Cause::Deadline),
-            Order::AwaitExit => (Instant::now() + EXIT_GRACE, Duration::from_micros(200), Cause::Stopped),
+            Order::Deadline(deadline, clock) => (deadline, clock, EXIT_CHECK_PERIOD, Cause::Deadline),
+            Order::AwaitExit => (Instant::now() + EXIT_GRACE, None, Duration::from_micros(200), Cause::Stopped),
         };
+        let now = || clock.as_ref().map_or_else(Instant::now, Clock::now);
         order = loop {
-            match inbox.recv_timeout(period.min(until.saturating_duration_since(Instant::now()))) {
+            match inbox.recv_timeout(period.min(until.saturating_duration_since(now()))) {
                 Ok(next) => break next,
                 Err(RecvTimeoutError::Disconnected) => break Order::Stop,
                 Err(RecvTimeoutError::Timeout) if has_exited(pid) => return None,
-                Err(RecvTimeoutError::Timeout) if Instant::now() >= until => return Some(cause),
+                Err(RecvTimeoutError::Timeout) if now() >= until => return Some(cause),
                 Err(RecvTimeoutError::Timeout) => {}
             }
         };

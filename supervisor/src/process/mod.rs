@@ -1,5 +1,6 @@
 //! Worker processes: starting them, talking to them, and seeing each one dead.
 
+mod clock;
 mod ending;
 mod keeper;
 mod pipes;
@@ -12,6 +13,7 @@ use std::time::Instant;
 
 use bytes::Bytes;
 
+pub use self::clock::Clock;
 pub use self::keeper::{Keeper, Usage, kill_all_and_die};
 pub use self::pool::{Core, Pool, default_workers};
 pub use self::script::Script;

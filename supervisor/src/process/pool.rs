@@ -53,7 +53,7 @@ impl Pool {
         Self { program, script: None, setup, waiting, ocr_models: None, cores, cores_in_use }
     }
 
-    fn cores(&self) -> usize {
+    pub fn cores(&self) -> usize {
         *self.cores.get_or_init(default_workers)
     }
 

@@ -6,7 +6,7 @@ use bytes::Bytes;
 use docmoat_protocol::{Failure, Frame, Ready, Request, Setup, Violation, codec};
 
 use super::pipes::Pipes;
-use super::{Link, Program, Watch, ending};
+use super::{Clock, Link, Program, Watch, ending};
 use crate::error::{Error, Result};
 
 const FIRST_BUFFER_BYTES: usize = 8 << 10;
@@ -15,6 +15,8 @@ const BUSY_BUFFER_BYTES: usize = 256 << 10;
 
 pub struct Worker {
     pub link: Box<dyn Link>,
+    /// The one that its deadline is by, unless that is real time.
+    pub clock: Option<Clock>,
     buffer: Vec<u8>,
     /// The part of `buffer` that is read and not yet decoded.
     unread: std::ops::Range<usize>,
@@ -29,7 +31,7 @@ impl Worker {
     }
 
     pub fn over(link: impl Link + 'static) -> Self {
-        Self { link: Box::new(link), buffer: vec![0; FIRST_BUFFER_BYTES], unread: 0..0, failure: None }
+        Self { link: Box::new(link), clock: None, buffer: vec![0; FIRST_BUFFER_BYTES], unread: 0..0, failure: None }
     }
 
     /// Starts the clock, and waits until the worker is locked down.
@@ -66,7 +68,7 @@ impl Worker {
 
     pub fn set_deadline(&mut self, deadline: Instant) {
         if let Some(keeper) = self.link.keeper() {
-            keeper.set_deadline(deadline);
+            keeper.set_deadline(deadline, self.clock.clone());
         }
     }
 

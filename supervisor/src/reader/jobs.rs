@@ -1,5 +1,6 @@
 //! How a [`Reader`] runs jobs: its slots, waiting workers and cache, on the caller's thread or on tokio's.
 
+use std::cell::{Cell, RefCell};
 use std::io::{self, Write};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
@@ -11,11 +12,12 @@ use tokio::sync::{OwnedSemaphorePermit, Semaphore, oneshot};
 use tokio::task::spawn_blocking;
 
 use super::{Reader, Settings};
+use crate::advice::{Dialect, Remedy};
 use crate::cache::Cache;
-use crate::caps::MOST_WORKERS;
+use crate::caps::{MOST_WORKERS, OCR_JOBS_FOR_SLOT};
 use crate::check::{self, Report, Sample};
 use crate::delivery::{Render, Renderer, Summary, Upload};
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorCode, Result};
 use crate::job::{Job, Record, Run};
 use crate::limits::Limits;
 use crate::options::Ocr;
@@ -26,6 +28,8 @@ pub(super) struct Shared {
     ocr: Ocr,
     workers: usize,
     slots: Arc<Semaphore>,
+    /// Those that jobs take in place of theirs when they come to OCR.
+    ocr_slots: Arc<Semaphore>,
     /// Jobs that may have a worker. A slot is also held during an upload and a reply.
     running: AtomicUsize,
     pool: Pool,
@@ -60,7 +64,8 @@ impl Reader {
         pool.script = script;
         let cache = (cache_size > 0).then(|| Cache::new(cache_size.try_into().unwrap_or(usize::MAX)));
         let (slots, running) = (Arc::new(Semaphore::new(workers)), AtomicUsize::new(0));
-        Self(Arc::new(Shared { limits, ocr, workers, slots, running, pool, cache, audit }))
+        let ocr_slots = Arc::new(Semaphore::new(OCR_JOBS_FOR_SLOT * workers));
+        Self(Arc::new(Shared { limits, ocr, workers, slots, ocr_slots, running, pool, cache, audit }))
     }
 
     /// Has a worker waiting for each slot that runs no job.
@@ -68,9 +73,9 @@ impl Reader {
         self.0.pool.fill(self.0.workers.saturating_sub(self.0.running.load(Ordering::Relaxed)));
     }
 
-    /// Starts the worker that `job` will take, which locks itself down while the caller fetches the document.
-    pub fn prepare(&self, job: &Job) {
-        self.0.pool.fill(usize::from(!job.takes_ocr()));
+    /// Starts the worker that a job will take, which locks itself down while the caller fetches the document.
+    pub fn prepare(&self) {
+        self.0.pool.fill(1);
     }
 
     /// Runs `job` on this thread and writes its reply as it comes. It takes no runtime and no slot.
@@ -117,6 +122,11 @@ impl Reader {
         (self.0.workers - self.0.slots.available_permits(), self.0.workers)
     }
 
+    /// How many jobs have given up their slot, since they are at OCR.
+    pub fn ocr_jobs(&self) -> usize {
+        OCR_JOBS_FOR_SLOT * self.0.workers - self.0.ocr_slots.available_permits()
+    }
+
     pub fn cached_bytes(&self) -> usize {
         self.0.cache.as_ref().map_or(0, Cache::bytes)
     }
@@ -130,16 +140,17 @@ impl Reader {
     }
 
     pub async fn run(&self, slot: Slot, mut render: Renderer, job: Job, document: Bytes) -> Result<Reply> {
-        let deliver = move |run: &mut Run, upload: &Upload, slot| {
+        let deliver = move |run: &mut Run, upload: &Upload| {
             let mut out = Held { bytes: Vec::new(), limits: &run.job.limits };
             let summary = run.deliver(upload, &mut *render, &mut out)?;
-            Ok(Reply { body: out.bytes, summary, slot })
+            Ok((out.bytes, summary))
         };
-        self.perform(slot, job, document, deliver).await
+        let ((body, summary), slot) = self.perform(slot, job, document, deliver).await?;
+        Ok(Reply { body, summary, slot })
     }
 
     pub async fn identify(&self, slot: Slot, job: Job, document: Bytes) -> Result<FileType> {
-        self.perform(slot, job, document, |run, upload, _slot| run.identify(upload)).await
+        self.perform(slot, job, document, |run, upload| run.identify(upload)).await.map(|done| done.0)
     }
 
     /// Hashing, checking and rendering run on a thread of their own, so that they never delay a health probe.
@@ -148,25 +159,44 @@ impl Reader {
         slot: Slot,
         mut job: Job,
         document: Bytes,
-        work: impl FnOnce(&mut Run, &Upload, Slot) -> Result<T> + Send + 'static,
-    ) -> Result<T> {
+        work: impl FnOnce(&mut Run, &Upload) -> Result<T> + Send + 'static,
+    ) -> Result<(T, Slot)> {
         job.options.ocr.get_or_insert(self.0.ocr);
         let (reader, (sender, receiver), caller) = (self.clone(), oneshot::channel(), Caller::default());
         let has_left = caller.0.clone();
         spawn_blocking(move || {
             let (shared, started, is_cancelled) = (&reader.0, Instant::now(), || has_left.load(Ordering::Relaxed));
             shared.running.fetch_add(1, Ordering::Relaxed);
+            let (slot, has_moved) = (RefCell::new(Some(slot)), Cell::new(false));
+            let make_room = || match (!has_moved.get()).then(|| shared.ocr_slots.clone().try_acquire_owned()) {
+                None => Ok(()),
+                Some(Ok(own)) => {
+                    slot.replace(Some(own));
+                    has_moved.set(true);
+                    shared.running.fetch_sub(1, Ordering::Relaxed);
+                    reader.refill();
+                    Ok(())
+                }
+                // The Rust API's callers wait their turn.
+                Some(Err(_)) if job.view.dialect == Dialect::Rust => Ok(()),
+                Some(Err(_)) => Err(ErrorCode::Busy.advising(
+                    "As many documents as there is room for are being read by OCR.",
+                    &[Remedy::Anyone("Try again later."), Remedy::SkipOcr],
+                )),
+            };
             let mut run = Run::new(&shared.pool, shared.cache.as_ref(), &job, &is_cancelled);
+            run.make_room = &make_room;
             let upload = Upload::new(document);
-            let outcome = work(&mut run, &upload, slot);
+            let outcome = work(&mut run, &upload);
             if shared.audit.is_some() {
                 run.record.add_outcome(&upload, outcome.as_ref().err(), started);
             }
             drop(upload);
-            let _ = sender.send(outcome);
+            let held = slot.take().ok_or_else(Error::internal);
+            let _ = sender.send(outcome.and_then(|done| Ok((done, held?))));
             // The caller need not wait while the worker is reaped and replaced.
             let record = run.settle();
-            shared.running.fetch_sub(1, Ordering::Relaxed);
+            shared.running.fetch_sub(usize::from(!has_moved.get()), Ordering::Relaxed);
             reader.refill();
             if let Some(audit) = &shared.audit {
                 audit(&record);

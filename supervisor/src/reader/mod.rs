@@ -145,12 +145,12 @@ impl Reader {
 
     async fn values(&self, work: Work, document: Vec<u8>, options: &Options) -> Result<(Values, Summary)> {
         let job = self.job(work, options, View { format: Some(OutputFormat::Json), ..View::default() });
-        let collect = |run: &mut Run, upload: &Upload, _slot| {
+        let collect = |run: &mut Run, upload: &Upload| {
             let mut values = Values { room: Some(run.job.limits.max_output), ..Values::default() };
             let summary = run.deliver(upload, &mut values, &mut std::io::sink());
             values.room.ok_or_else(|| Error::too_much_output(&run.job.limits).worded_for(Dialect::Rust))?;
             Ok((values, summary?))
         };
-        self.perform(self.slot().await?, job, document.into(), collect).await
+        self.perform(self.slot().await?, job, document.into(), collect).await.map(|done| done.0)
     }
 }

@@ -142,6 +142,14 @@ impl Typeset {
         concealed.map(|word| self.text.spelling(word).chars().count() + usize::from(word.is_spaced)).sum()
     }
 
+    /// The place and the words of each line that can be seen.
+    pub fn seen_lines(&self) -> impl Iterator<Item = (Bounds, String)> {
+        self.layers.iter().filter(|layer| !layer.is_concealed).flat_map(move |layer| {
+            let back = Turn::new(layer.angle).back();
+            layer.lines.iter().map(move |line| (back.bounds(line.bounds), self.text.characters_of(line).collect()))
+        })
+    }
+
     /// Whether any of `phrases`, which have no blanks, can be seen on it.
     pub fn mentions(&self, phrases: &[&str]) -> bool {
         let seen = self.text.words.iter().filter(|word| !word.is_concealed());

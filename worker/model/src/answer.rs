@@ -91,6 +91,10 @@ impl<'a> Answer<'a> {
             job.peek(|| reader.outline(wanted.clone(), &mut self.sink))?;
             self.sink.report_counts()?;
         }
+        if job.wants_scans() && kind != SectionKind::Page && *wanted.start() > 1 {
+            // Only a look at the earlier sections tells which pictures are repeats.
+            self.sink.figures.before = None;
+        }
         for number in wanted.clone() {
             write_section(&mut self.sink, Section::new(kind, number), |sink| reader.write(number, sink))?;
             // Earlier sections are read only if a figure needs its number.
@@ -99,6 +103,7 @@ impl<'a> Answer<'a> {
                 let mut counter = Sink::counter(&mut nowhere, job, self.sink.section_count);
                 job.peek(|| read_through(&mut counter, kind, *wanted.start() - 1, reader))?;
                 self.sink.figures.before = Some(counter.figures.count);
+                self.sink.scans.earlier = counter.scans.met;
             }
             self.sink.close_section()?;
         }

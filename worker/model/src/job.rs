@@ -3,7 +3,9 @@
 use std::borrow::Cow;
 use std::cell::Cell;
 
-use docmoat_protocol::{Failure, Handover, Limit, Ocr, ParseLimits, ParseOptions, Request, SectionRange, Status, Task};
+use docmoat_protocol::{
+    Exposure, Failure, Handover, Limit, Ocr, ParseLimits, ParseOptions, Request, SectionRange, Status, Task,
+};
 use encoding_rs::{Encoding, UTF_8};
 
 use crate::stop::Result;
@@ -20,14 +22,22 @@ pub struct Job<'a> {
     pub encoding: Option<&'static Encoding>,
     /// The files that the request announces, for the one reader that takes them.
     pub ocr_models: Cell<Vec<Vec<u8>>>,
+    /// Without them, what needs OCR is only marked or handed over.
+    pub has_ocr_models: bool,
+    /// How the picture that is to be read is shown, if it comes from a document.
+    pub exposure: Option<Exposure>,
     expansion_left: Cell<u64>,
 }
 
 impl<'a> Job<'a> {
     pub fn new(request: &'a Request, ocr_models: Vec<Vec<u8>>) -> Self {
         let label = request.options.encoding.as_ref();
+        let (task, exposure) =
+            if let Task::Scan(it) = request.task { (Task::Read, Some(it)) } else { (request.task, None) };
         Self {
-            task: request.task,
+            task,
+            exposure,
+            has_ocr_models: !ocr_models.is_empty(),
             sections: request.sections,
             figures_before: if request.sections.first == 1 { Some(0) } else { request.figures_before },
             handover: request.handover,
@@ -47,6 +57,11 @@ impl<'a> Job<'a> {
             Ocr::Auto => matches!(status, Status::Scanned | Status::Undecodable),
             Ocr::Force => true,
         }
+    }
+
+    /// Whether pictures are to be handed over for OCR.
+    pub fn wants_scans(&self) -> bool {
+        self.task == Task::Read && self.options.ocr != Ocr::Off && !self.has_ocr_models
     }
 
     /// Counts bytes that decompression has produced. Call it as they come, not after the last.

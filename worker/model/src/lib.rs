@@ -28,5 +28,5 @@ pub use self::answer::Answer;
 pub use self::attachments::{Member, Object, Objects, Outbox};
 pub use self::job::{Decoded, Job};
 pub use self::reader::{Drawing, Overview, SectionReader, iso_timestamp};
-pub use self::sink::{Artwork, Draft, Sink, report_damage};
+pub use self::sink::{Artwork, Draft, Sink, may_hold_text, report_damage};
 pub use self::stop::{Result, Stop, ignore_damage};

@@ -30,10 +30,16 @@ pub fn render(page: &Page, framing: &Framing) -> Result<Drawing> {
 /// Writes what OCR reads on a page into the open section.
 pub fn read_by_ocr(page: &Page, models: &ocr::Models, sink: &mut Sink) -> Result {
     sink.flush()?;
-    let view = view(page, &ocr::PAGE_FRAMING)?;
-    let (raster, gaps) = draw(page, &view, RenderSettings { force_image_interpolation: true, ..Default::default() })?;
+    let (raster, view, gaps) = for_ocr(page, &ocr::PAGE_FRAMING)?;
     gaps.into_iter().try_for_each(|code| sink.limitation(code))?;
-    ocr::read(&raster.into_gray(), view.region.size(), models, sink)
+    ocr::read(&raster, view.region.size(), models, sink)
+}
+
+/// Gray pixels, with what they show and what is missing from them.
+pub fn for_ocr(page: &Page, framing: &Framing) -> Result<(Raster, View, Vec<LimitationCode>)> {
+    let view = view(page, framing)?;
+    let (raster, gaps) = draw(page, &view, RenderSettings { force_image_interpolation: true, ..Default::default() })?;
+    Ok((raster.into_gray(), view, gaps))
 }
 
 fn view(page: &Page, framing: &Framing) -> Result<View> {

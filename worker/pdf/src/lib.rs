@@ -11,6 +11,7 @@ mod lexer;
 mod pages;
 mod proof;
 mod reach;
+mod scans;
 mod sight;
 mod xfa;
 
@@ -26,7 +27,7 @@ pub fn detect(bytes: &[u8], _: &Job) -> Option<FileType> {
 
 pub fn open(_: FileType, bytes: Vec<u8>, job: &Job, answer: &mut Answer) -> Result {
     let is_drawn = matches!(job.task, Task::Render(_));
-    let purpose = if is_drawn || job.wants_ocr(Status::Scanned) { Purpose::Drawing } else { Purpose::Text };
+    let purpose = if is_drawn || job.has_ocr_models { Purpose::Drawing } else { Purpose::Text };
     let file = file::open(bytes, job, purpose)?;
     let catalog = file.catalog();
     let tree = PageTree::new(&file.pdf, &catalog, job)?;

@@ -3,10 +3,11 @@
 use std::collections::VecDeque;
 use std::ops::RangeInclusive;
 
+use docmoat_layout::geometry::Bounds;
 use docmoat_layout::page::Title;
 use docmoat_layout::{Hierarchy, Leaf, REACH, Typeset};
-use docmoat_model::{Drawing, Job, Outbox, Result, SectionReader, Sink, page, panics};
-use docmoat_protocol::{Damage, Framing, LimitationCode, Status, Task};
+use docmoat_model::{Drawing, Job, Outbox, Result, SectionReader, Sink, Stop, page, panics};
+use docmoat_protocol::{Damage, Framing, LimitationCode, Ocr, Status, Task};
 use docmoat_vision::ocr::Models;
 use hayro_syntax::Pdf;
 use hayro_syntax::object::Dict;
@@ -17,6 +18,7 @@ use crate::extras::{self, Annotations, Files, PageLabels, Structure, outline};
 use crate::file::{Page, PageTree};
 use crate::layers::Layers;
 use crate::proof::{self, Press};
+use crate::scans::{self, Scanner};
 use crate::{drawing, sight, xfa};
 
 pub struct Pages<'a> {
@@ -26,6 +28,7 @@ pub struct Pages<'a> {
     structure: Option<Structure<'a>>,
     labels: PageLabels<'a>,
     models: Models,
+    takes_ocr: bool,
     proof_cache: proof::Cache<'a>,
     swatches: sight::Swatches<'a>,
     /// Viewers are asked to draw the fields afresh from their values.
@@ -51,6 +54,8 @@ struct Loaded {
     typeset: Typeset,
     verdict: sight::Verdict,
     annotations: Annotations,
+    /// Only where OCR is on.
+    pictures: Vec<scans::Picture>,
 }
 
 impl SectionReader for Pages<'_> {
@@ -72,13 +77,24 @@ impl SectionReader for Pages<'_> {
         }
         let own = self.window[place].1.as_ref();
         let status = own.map_or(Status::Failed, |loaded| loaded.verdict.status);
-        let takes_ocr = own.is_ok() && !sink.is_counter() && sink.job.wants_ocr(status);
+        let may_take_ocr = own.is_ok() && !sink.is_counter() && job.options.ocr != Ocr::Off;
+        let pictures = if may_take_ocr { self.new_pictures(place) } else { Vec::new() };
+        let has_layer = own.is_ok_and(|own| own.verdict.limitations.contains(&LimitationCode::TextLayerUnverified));
+        let scanner = |typeset| Ok::<_, Stop>(Scanner { page: self.drawable(number)?, typeset, models: &self.models });
+        let (has_models, is_wanted) = (may_take_ocr && job.has_ocr_models, job.wants_ocr(status));
+        let is_belied = match own {
+            Ok(own) if has_models && has_layer && !is_wanted => scanner(&own.typeset)?.layer_disagrees(job)?,
+            _ => false,
+        };
+        let takes_ocr = has_models && is_wanted || is_belied;
         sink.describe_section(|section| {
             section.size = self.page(number).ok().map(|page| page.frame().1);
             section.label = self.labels.label(number);
             section.status = if takes_ocr { Status::Ocr } else { status };
+            section.awaits_ocr = may_take_ocr && !has_models && (is_wanted || has_layer || !pictures.is_empty());
         });
-        let Loaded { typeset, verdict, annotations } = own.map_err(|stop| *stop)?;
+        let mut read_pictures = 0;
+        let Loaded { typeset, verdict, annotations, .. } = own.map_err(|stop| *stop)?;
         let typesets = self.typesets();
         let leaf = Leaf::new(&typesets, place).ok_or(Damage::Structure)?;
         if takes_ocr {
@@ -95,7 +111,11 @@ impl SectionReader for Pages<'_> {
                 if job.wants_ocr(status) { None } else { Leaf::new(&typesets, place) }
             });
             let blocks = leaf.blocks(before, after, self.hierarchy.as_ref().unwrap_or(&Hierarchy::default()));
-            page::write(&blocks, None, sink)?;
+            if has_models {
+                read_pictures = scanner(typeset)?.write(&blocks, &pictures, sink)?;
+            } else {
+                page::write(&blocks, None, sink)?;
+            }
         }
         annotations.write(takes_ocr, sink)?;
         for &code in &verdict.limitations {
@@ -103,9 +123,10 @@ impl SectionReader for Pages<'_> {
             sink.limitation_if(code, is_beyond_ocr || !takes_ocr)?;
         }
         if takes_ocr {
-            sink.withhold(typeset.concealed_characters());
+            let layer = typeset.seen_lines().filter(|_| is_belied).map(|(_, line)| line.chars().count());
+            sink.withhold(typeset.concealed_characters() + layer.sum::<usize>());
         } else {
-            sink.count_pictures(verdict.pictures);
+            sink.count_pictures(verdict.pictures.saturating_sub(read_pictures));
         }
         Ok(())
     }
@@ -139,6 +160,7 @@ impl<'a> Pages<'a> {
             structure: if job.task == Task::Info { None } else { Structure::of(pdf.xref(), catalog) },
             labels: PageLabels::of(pdf.xref(), catalog),
             models: Models::take_from(job),
+            takes_ocr: job.options.ocr != Ocr::Off,
             proof_cache: proof::Cache::default(),
             swatches: sight::Swatches::new(pdf.xref(), job),
             needs_appearances: catalog.get::<Dict>("AcroForm").and_then(|it| it.get("NeedAppearances")) == Some(true),
@@ -164,6 +186,15 @@ impl<'a> Pages<'a> {
 
     fn drawable(&self, number: u32) -> Result<&'a hayro_syntax::page::Page<'a>> {
         Ok(self.page(number)?.drawable(self.pdf).ok_or(Damage::MissingPart)?)
+    }
+
+    /// Those of the page at this place in the window that no page just before it has, as it would a letterhead.
+    fn new_pictures(&self, place: usize) -> Vec<Bounds> {
+        let pictures = |place: usize| self.window[place].1.iter().flat_map(|loaded| &loaded.pictures);
+        let is_repeat = |own: &scans::Picture| {
+            own.reference.is_some() && (0..place).flat_map(pictures).any(|earlier| earlier.reference == own.reference)
+        };
+        pictures(place).filter(|own| !is_repeat(own)).map(|own| own.bounds).collect()
     }
 
     fn typesets(&self) -> Vec<Option<&Typeset>> {
@@ -231,6 +262,7 @@ impl<'a> Pages<'a> {
             verdict.limitations.push(LimitationCode::ScriptsNotRead);
         }
         canvas.page.titles = self.titles.get(&Some(number)).cloned().unwrap_or_default();
-        Ok(Loaded { typeset: Typeset::new(canvas.page), verdict, annotations })
+        let pictures = if self.takes_ocr { scans::pictures(&canvas) } else { Vec::new() };
+        Ok(Loaded { typeset: Typeset::new(canvas.page), verdict, annotations, pictures })
     }
 }

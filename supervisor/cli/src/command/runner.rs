@@ -53,7 +53,7 @@ impl<'a> Runner<'a> {
         match &self.backend {
             Backend::Server(client, flags) => client.run(&job, flags, input::read(file, &job.limits)?.into(), out),
             Backend::Local(reader) => {
-                reader.prepare(&job);
+                reader.prepare();
                 let document = input::read(file, &job.limits)?.into();
                 let on_section = |number, count| progress.section.set(Some((number, count)));
                 let while_waiting = || {

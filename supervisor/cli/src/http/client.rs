@@ -35,8 +35,9 @@ impl Client {
         if let Some(password) = &job.options.password {
             request = request.header(PASSWORD_HEADER, password.as_bytes());
         }
-        // The server bounds the upload, the job and the download, each by the timeout.
-        let headers = self.exchange(request, document, 3 * job.limits.timeout + CONNECT_TIME, out)?;
+        // The server bounds the upload and the download, each by the timeout.
+        let headers =
+            self.exchange(request, document, 2 * job.limits.timeout + job.limits.total_time() + CONNECT_TIME, out)?;
         let header = |name: &str| headers.get(name).and_then(|value| value.to_str().ok());
         let notes = header(reply::LIMITATIONS).map(|codes| format!("[[notes: {codes}]]"));
         let partial = header(reply::EXTRACTED).filter(|&it| it == "partial").map(|_| PARTIAL_LINE.into());

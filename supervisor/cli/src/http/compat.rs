@@ -180,6 +180,10 @@ pub fn write_limit(headers: &HeaderMap) -> Result<Option<NonZeroU64>> {
 /// What a request's or a part's headers say of the document. Only a name's extension is kept, which is ASCII
 /// however the client quoted or encoded the rest.
 pub fn take_hints(headers: &HeaderMap, options: &mut Options) {
+    let says = |name, value: &str| header(headers, name).eq_ignore_ascii_case(value);
+    if says("x-tika-ocrskipocr", "true") || says("x-tika-pdfocrstrategy", "no_ocr") {
+        options.ocr = Some(docmoat_supervisor::Ocr::Off);
+    }
     let extension = |name: &str| {
         let after = name.rsplit('.').next().filter(|after| !after.is_empty())?;
         Some(after.chars().take_while(char::is_ascii_alphanumeric).collect::<String>())

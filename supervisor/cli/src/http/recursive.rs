@@ -97,13 +97,19 @@ impl Render for Recursive {
         let Ok(whole) = outcome else { return };
         let mut notes = HashMap::<Option<String>, Vec<Limitation>>::new();
         whole.notes.iter().for_each(|note| notes.entry(note.attachment.clone()).or_default().push(note.clone()));
+        let are_skipped = whole.codes().contains(&LimitationCode::AttachmentsNotRead.name());
         let bare = Summary { notes: Vec::new(), attachments: Vec::new(), ..whole.clone() };
         for (index, Object { number, mut metadata, mut writer, mut text }) in self.objects.drain(..).enumerate() {
             let (notes, listed) = (notes.remove(&number).unwrap_or_default(), index.checked_sub(1));
             let listed = listed.and_then(|index| whole.attachments.get(index));
             let is_loss =
                 |note: &Limitation| LimitationCode::ALL.iter().any(|it| it.name() == note.code && it.is_loss());
-            let extracted = if notes.iter().any(is_loss) { Extracted::Partial } else { Extracted::Complete };
+            let is_unread = listed.is_some_and(|listed| listed.format.is_none() && listed.error.is_none());
+            if is_unread && are_skipped {
+                continue;
+            }
+            let whole_of_it = if is_unread { Extracted::Unknown } else { Extracted::Complete };
+            let extracted = if notes.iter().any(is_loss) { Extracted::Partial } else { whole_of_it };
             let own = Summary { notes, extracted, attachments: Vec::from_iter(listed.cloned()), ..bare.clone() };
             writer.closing(Ok(&own), &mut text);
             // The first object speaks for the whole, since some clients read no other.

@@ -84,6 +84,7 @@ impl Server {
         let queued = MOST_QUEUED - self.queue.available_permits();
         self.audit.metrics.encode(&[
             ("slots", "Documents that can be read at once", slots),
+            ("ocr_jobs", "Jobs that are at OCR, and hold no slot", self.reader.ocr_jobs()),
             ("slots_in_use", "Slots that hold an upload, a job or a large reply", in_use),
             ("queued", "Tika and Open WebUI requests that wait for a slot", queued),
             ("cache_bytes", "Memory that cached readings hold", self.reader.cached_bytes()),

@@ -283,7 +283,7 @@ impl<'a> Pager<'a> {
         let is_whole = self.whole_budget == UNLIMITED;
         let is_settled = is_whole && (self.walk.has_text || !self.needs_text);
         if self.has_written || is_settled || self.body.len() >= MOST_HELD_BYTES {
-            self.write((is_whole && !self.walk.takes_ocr()).then(|| self.walk.last_wanted()))?;
+            self.write((is_whole && !self.walk.has_met_ocr()).then(|| self.walk.last_wanted()))?;
         }
         Ok(())
     }
@@ -301,20 +301,15 @@ impl<'a> Pager<'a> {
         outcome.map_err(Error::cannot_write)
     }
 
-    /// Ends the reply, with a cursor, after the sections that are finished. Says whether that could be done.
-    pub fn stop_between_sections(&mut self) -> bool {
-        if self.shown.is_some()
-            || self.walk.levels.innermost().is_some()
-            || !(1..self.walk.last_wanted()).contains(&self.last.section)
-        {
-            return false;
-        }
-        if self.next_cursor.is_none() {
+    /// Ends the reply with a cursor to the section that has just been opened. Says whether that could be done.
+    pub fn stop_before_section(&mut self) -> bool {
+        let has_earlier = self.first_anchor.is_some() && self.walk.section.is_some() && self.shown.is_none();
+        if self.next_cursor.is_none() && has_earlier && !self.bounds.is_only_piece {
             // The cursor comes first, since what is left over is no loss to a caller who reads on.
-            self.next_cursor = self.walk.cursor_before(self.last.section + 1);
+            self.next_cursor = self.walk.cursor(Spot { block: 0, offset: 0 }, false);
             self.add_own_note(LimitationCode::OcrUnfinished);
         }
-        true
+        self.next_cursor.is_some()
     }
 
     pub fn finish(mut self, outcome: Result) -> Result<Summary> {

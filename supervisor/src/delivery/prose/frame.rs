@@ -22,7 +22,7 @@ pub const PARTIAL_LINE: &str = "[[partial: not everything in the file was extrac
 /// The first word of each marker and tag.
 const MARKER_WORDS: &str = "alt attached attachment author body camera chart comment concealed created deleted diagram document \
                             endnote figure footer footnote header hidden image inserted location match matches modified more note \
-                            notes of outline page partial read reading section sha256 sheet slide speaker stopped struck taken \
+                            notes of outline page partial picture read reading section sha256 sheet slide speaker stopped struck taken \
                             title";
 
 /// Whether `text` starts as one of docmoat's own markers or tags does.

@@ -438,7 +438,7 @@ impl Render for Prose {
         }
         self.release_rows(out);
         if self.view.bare && self.section_kind == SectionKind::Page {
-            if block.kind.stands_aside() && self.asides.hold(block) {
+            if block.stands_aside() && self.asides.hold(block) {
                 return;
             } else if !self.goes_on(block) {
                 self.release(out);

@@ -4,12 +4,12 @@ mod seven_zip;
 mod tar;
 mod zip;
 
-use std::io::{Cursor, Read};
+use std::io::{self, Cursor, Read};
 
 use bzip2::bufread::MultiBzDecoder;
 use docmoat_model::{Answer, Job, Member, Outbox, Result};
 use docmoat_protocol::{Damage, Failure, FileType, Format, Limit};
-use flate2::bufread::MultiGzDecoder;
+use flate2::bufread::GzDecoder;
 use lzma_rust2::XzReader;
 
 pub use self::zip::open as open_zip;
@@ -49,16 +49,30 @@ pub fn open(file_type: FileType, bytes: Vec<u8>, job: &Job, answer: &mut Answer)
 
 fn unpacked(format: Format, bytes: &[u8]) -> Box<dyn Read + '_> {
     match format {
-        Format::Gzip => Box::new(MultiGzDecoder::new(bytes)),
+        Format::Gzip => Box::new(Gzip(GzDecoder::new(bytes))),
         Format::Bzip2 => Box::new(MultiBzDecoder::new(bytes)),
         Format::Xz => Box::new(XzReader::new(bytes, true)),
         _ => Box::new(Cursor::new(bytes)),
     }
 }
 
+/// Its members one after another. Zeros may follow the last, as on tape, which the library's own joiner refuses.
+struct Gzip<'b>(GzDecoder<&'b [u8]>);
+
+impl Read for Gzip<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        loop {
+            match (self.0.read(buffer)?, *self.0.get_ref()) {
+                (0, rest) if !buffer.is_empty() && rest.iter().any(|&byte| byte != 0) => self.0 = GzDecoder::new(rest),
+                (count, _) => return Ok(count),
+            }
+        }
+    }
+}
+
 /// Only gzip can store its name.
 fn hand_over_only_file(format: Format, bytes: &[u8], outbox: &mut Outbox) -> Result {
-    let gzip = (format == Format::Gzip).then(|| MultiGzDecoder::new(bytes));
+    let gzip = (format == Format::Gzip).then(|| GzDecoder::new(bytes));
     let name = gzip.as_ref().and_then(|gzip| gzip.header()?.filename()).unwrap_or_default();
     let name = outbox.job().decode(name, None).text;
     outbox.offer(|| Ok(Member::stream(None, unpacked(format, bytes), DAMAGED).named(&name)))

@@ -1,9 +1,9 @@
 //! A tar file, compressed or not.
 
-use std::io::Read;
+use std::io::{self, Read};
 
 use docmoat_model::{Job, Member, Outbox, Result};
-use docmoat_protocol::{Damage, Limit};
+use docmoat_protocol::{Damage, Limit, LimitationCode};
 use tar::{Archive, Entry, EntryType, Header};
 
 use super::{DAMAGED, check_sizes, is_litter};
@@ -39,7 +39,7 @@ pub fn hand_over(content: impl Read, outbox: &mut Outbox) -> Result {
     let job = outbox.job();
     // Members that are passed over must be unpacked too.
     let mut archive = Archive::new(content.take(job.expansion_left()));
-    let mut outcome = Ok(());
+    let mut outcome: Result = Ok(());
     for entry in archive.entries().map_err(|_| Damage::Container)? {
         let Ok(entry) = entry else {
             outcome = Err(Damage::Container.into());
@@ -50,7 +50,14 @@ pub fn hand_over(content: impl Read, outbox: &mut Outbox) -> Result {
             outbox.offer(|| Ok(Member::stream(Some(entry.size()), entry, DAMAGED).named(&name)))?;
         }
     }
-    if archive.into_inner().limit() == 0 { Err(Limit::Expansion.into()) } else { outcome }
+    // A compressed file's checksum comes after the blocks that mark the end.
+    let mut rest = archive.into_inner();
+    let ending = outcome.and_then(|()| io::copy(&mut rest, &mut io::sink()).map_err(|_| DAMAGED.into()));
+    match ending {
+        _ if rest.limit() == 0 => Err(Limit::Expansion.into()),
+        Ok(0) => outbox.limitation(LimitationCode::DamageRepaired),
+        ending => ending.map(drop),
+    }
 }
 
 fn is_file(entry: &Entry<impl Read>) -> bool {

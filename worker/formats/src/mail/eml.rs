@@ -102,7 +102,9 @@ pub fn open(
         return mbox::open(without_envelope(&bytes).0, job, answer);
     }
     let parts = Parts::new(job);
-    let root = parts.open(without_envelope(&bytes).0, 0)?;
+    let (stored, has_envelope) = without_envelope(&bytes);
+    let message = if has_envelope { Cow::from(mbox::unquoted(stored)) } else { stored.into() };
+    let root = parts.open(&message, 0)?;
     if format == Format::Mht {
         return archive::open(root, &parts, answer);
     }

@@ -29,17 +29,17 @@ use rustc_hash::FxHashSet;
 pub use self::archive::write as write_archive;
 pub use self::eml::{detect, open};
 pub use self::msg::open as open_msg;
+use crate::photo;
 use crate::web::{MailProgram, Page};
 
 const BYTE_ORDER_MARK: &[u8] = "\u{FEFF}".as_bytes();
 
 /// No header line is longer.
 const LONGEST_ID: usize = 998;
-/// The starts of the media types that a body draws itself with.
-const PAGE_PARTS: [&str; 3] = ["image/", "text/css", "font/"];
-/// A mail program checks these, and does not list them.
-const SIGNATURES: [&str; 3] =
-    ["application/pkcs7-signature", "application/x-pkcs7-signature", "application/pgp-signature"];
+/// The starts of the media types that a body draws itself with, besides pictures.
+const PAGE_PARTS: [&str; 3] = ["image/svg", "text/css", "font/"];
+/// A mail program checks these, and does not list them. Each comes with how its content starts.
+const SIGNATURES: [(&str, &[u8]); 2] = [("pkcs7-signature", b"\x30"), ("pgp-signature", b"-----BEGIN PGP ")];
 
 #[derive(Default)]
 struct Message {
@@ -128,8 +128,12 @@ impl Message {
         let cited: FxHashSet<&[u8]> = cited.filter_map(|rest| id_of(&rest[..rest.len().min(LONGEST_ID)])).collect();
         let is_inline = |own: &Attachment| {
             let is_cited = own.content_id.as_ref().is_some_and(|id| cited.contains(id.as_bytes()));
-            is_cited && PAGE_PARTS.iter().any(|start| own.media_type.starts_with(start))
-                || SIGNATURES.contains(&own.media_type.as_str())
+            // The declared type alone could keep any file from being read.
+            let is_drawn = || photo::is_one(&own.bytes) || PAGE_PARTS.iter().any(|it| own.media_type.starts_with(it));
+            let is_signature = |(kind, start): &(&str, &[u8])| {
+                own.media_type.ends_with(kind) && own.bytes.trim_ascii_start().starts_with(start)
+            };
+            is_cited && is_drawn() || SIGNATURES.iter().any(is_signature)
         };
         self.attachments.iter().map(|own| if is_inline(own) { Standing::Inline } else { Standing::Attached }).collect()
     }

@@ -7,6 +7,7 @@ use docmoat_model::xml::Node;
 use docmoat_model::{Artwork, Result};
 use docmoat_protocol::{LimitationCode, Origin};
 
+use super::properties::points;
 use super::shapes::Painter;
 use super::walk::{Context, Walk};
 
@@ -79,7 +80,8 @@ impl Walk<'_> {
                 }
                 // A drawing comes with a bitmap of it for other programs.
                 let image = shape.children_named("image").last().unwrap_or(content);
-                flow.picture(|| Artwork::whole(self.package.picture(image)))?;
+                let size = shape.keyword("width").and_then(points).zip(shape.keyword("height").and_then(points));
+                flow.framed(size.map(Into::into), |flow| flow.picture(|| Artwork::whole(self.package.picture(image))))?;
                 context = context.filled(unknown);
             }
             "table" => {

@@ -6,7 +6,7 @@ mod plain;
 mod tiff;
 
 use docmoat_model::{Answer, Drawing, Job, Overview, Result, SectionReader, Sink};
-use docmoat_protocol::{Damage, Document, FileType, Format, Framing, Limit, LimitationCode, Status};
+use docmoat_protocol::{Damage, Document, Exposure, FileType, Format, Framing, Limit, LimitationCode, Status};
 use docmoat_vision::ocr;
 use docmoat_vision::picture::{Orientation, Raster, View};
 
@@ -35,6 +35,14 @@ struct Dimensions {
 }
 
 pub fn detect(bytes: &[u8], _: &Job) -> Option<FileType> {
+    type_of(bytes)
+}
+
+pub(crate) fn is_one(bytes: &[u8]) -> bool {
+    type_of(bytes).is_some()
+}
+
+fn type_of(bytes: &[u8]) -> Option<FileType> {
     let format = match bytes {
         [0xFF, 0xD8, 0xFF, ..] => Format::Jpeg,
         [0x89, b'P', b'N', b'G', b'\r', b'\n', ..] => Format::Png,
@@ -75,18 +83,27 @@ struct Pictures<'p> {
 impl SectionReader for Pictures<'_> {
     fn write(&mut self, number: u32, sink: &mut Sink) -> Result {
         let (index, job) = (number as usize - 1, sink.job);
-        let takes_ocr = job.wants_ocr(Status::Scanned);
+        let takes_ocr = job.has_ocr_models;
         sink.describe_section(|section| section.status = if takes_ocr { Status::Ocr } else { Status::Scanned });
         let dimensions = self.photo.dimensions(index)?;
         check_size(dimensions.size, job)?;
         sink.describe_section(|section| section.size = Some(dimensions.upright_size().map(|side| side as f32)));
         if !takes_ocr {
+            sink.describe_section(|section| section.awaits_ocr = job.wants_scans());
             return Ok(());
         }
         sink.flush()?;
-        let view = dimensions.view(&ocr::PHOTO_FRAMING)?;
-        let raster = dimensions.frame(self.photo.decode(index, job, sink)?.into_gray(), &view)?;
-        ocr::read(&raster, view.region.size(), &self.models, sink)
+        let Exposure { crop, size, covered } = job.exposure.unwrap_or(Exposure::WHOLE);
+        let view = dimensions.view(&Framing { crop: Some(crop), ..ocr::PHOTO_FRAMING })?;
+        let mut raster = dimensions.frame(self.photo.decode(index, job, sink)?.into_gray(), &view)?;
+        let edges = |cell: usize, pixels: usize| cell * pixels / Exposure::CELLS..(cell + 1) * pixels / Exposure::CELLS;
+        for (row, column) in (0..Exposure::CELLS.pow(2)).map(|cell| (cell / Exposure::CELLS, cell % Exposure::CELLS)) {
+            if covered[row] >> column & 1 == 1 {
+                raster.erase([edges(column, raster.width), edges(row, raster.height)]);
+            }
+        }
+        let size = size.map_or(view.region.size(), |[width, height]| (width.into(), height.into()).into());
+        ocr::read(&raster, size, &self.models, sink)
     }
 
     fn draw(&mut self, number: u32, framing: &Framing, sink: &mut Sink) -> Result<Drawing> {

@@ -22,6 +22,7 @@ const DIRECTORY_END_64: &[u8] = b"PK\x06\x06";
 const DIRECTORY_END_64_BYTES: usize = 76;
 /// An entry that says what a package is takes far less.
 const LARGEST_DECLARATION_BYTES: u64 = 4 << 20;
+const MOST_STRAY_BYTES: usize = 1_024;
 const MOST_SALVAGED_ENTRIES: usize = 100_000;
 
 pub struct Zip<'a> {
@@ -54,7 +55,17 @@ impl<'a> Zip<'a> {
             return Err(Limit::Entries.into());
         }
         let archive = ZipArchive::new(Cursor::new(bytes)).map_err(|_| Damage::Container)?;
+        // The archive's own end is lost, and the library has found that of one which is stored within it.
+        if bytes.starts_with(LOCAL_HEADER) && archive.offset() > 0 {
+            return Err(Damage::Truncated.into());
+        }
         if archive.len() as u64 > most_entries { Err(Limit::Entries.into()) } else { Ok(archive) }
+    }
+
+    /// Where an archive starts that has a few stray bytes before it.
+    pub fn late_start(bytes: &[u8], job: &Job) -> Option<usize> {
+        let start = memmem::find(&bytes[..bytes.len().min(MOST_STRAY_BYTES)], LOCAL_HEADER)?;
+        Zip::directory(&bytes[start..], job).is_ok().then_some(start)
     }
 
     pub fn open(bytes: &'a [u8], job: &'a Job<'a>) -> Result<Self> {

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use docmoat_layout::geometry::{Bounds, Matrix};
-use docmoat_protocol::Origin;
+use docmoat_protocol::{Exposure, Origin};
 
 use super::order::{place_of_picture, reading_order};
 use super::{Motion, Placeholder};
@@ -109,7 +109,9 @@ impl<'a, S> Slide<'a, S> {
             if has_text {
                 self.write_shape(placed, Aside::default(), writer, flow)?;
             }
-            flow.aside(Aside::concealed_if(self.is_out_of_sight(shape)), |flow| writer.extras(&shape.source, flow))?;
+            flow.aside(Aside::concealed_if(self.is_out_of_sight(shape)), |flow| {
+                flow.exposed(|| self.exposure(placed), |flow| writer.extras(&shape.source, flow))
+            })?;
             if shape.placeholder.is_none() && !layers.is_empty() {
                 flow.drawing();
             }
@@ -122,12 +124,29 @@ impl<'a, S> Slide<'a, S> {
                 self.write_shape(margin, placeholder.margin().unwrap_or_default(), writer, flow)?;
             }
         }
-        writer.rest(flow)
+        // The background lies beneath all shapes.
+        let depth = self.shapes.first().map_or(self.scene.depth(), |(_, layers)| layers.start);
+        let placement = self.page.map(|page| Matrix::fitting(Bounds::of_size([1.0; 2]), page));
+        let shows_background = self.scene.has_picture(0..depth);
+        let exposure = || {
+            if shows_background { Site::new(&self.scene, placement, depth..depth).exposure() } else { Exposure::WHOLE }
+        };
+        flow.exposed(exposure, |flow| writer.rest(flow))
+    }
+
+    fn exposure(&self, (shape, layers): &(SlideShape<S>, Range<usize>)) -> Exposure {
+        let mut site = Site::new(&self.scene, shape.placement, layers.clone());
+        site.shifts = &shape.motion.shifts;
+        if self.scene.has_picture(layers.clone()) {
+            site.exposure()
+        } else {
+            Exposure { size: shape.placement.map(|it| it.size()), ..Exposure::WHOLE }
+        }
     }
 
     fn write_shape(
         &self,
-        (shape, layers): &(SlideShape<S>, Range<usize>),
+        placed @ (shape, layers): &(SlideShape<S>, Range<usize>),
         aside: Aside,
         writer: &mut impl SlideWriter<S>,
         flow: &mut Flow,
@@ -136,7 +155,9 @@ impl<'a, S> Slide<'a, S> {
         let mut site = Site::new(&self.scene, shape.placement, layers.clone());
         site.shifts = &shape.motion.shifts;
         let aside = Aside { concealed: self.is_out_of_sight(shape), ..aside };
-        flow.aside(aside, |flow| writer.content(&shape.source, role, site, flow))
+        flow.aside(aside, |flow| {
+            flow.exposed(|| self.exposure(placed), |flow| writer.content(&shape.source, role, site, flow))
+        })
     }
 
     fn is_out_of_sight(&self, shape: &SlideShape<S>) -> bool {

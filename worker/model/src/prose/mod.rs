@@ -20,7 +20,7 @@ pub mod pages;
 mod paragraph;
 mod table;
 
-use docmoat_protocol::{Anchor, BlockKind, Status, Style};
+use docmoat_protocol::{Anchor, BlockKind, Exposure, Status, Style};
 use rustc_hash::FxHashSet;
 
 pub use self::aside::Aside;
@@ -115,6 +115,9 @@ pub struct Flow<'s, 'a> {
     ground: Paint,
     /// By how many bytes the prose in proportional faces outweighs that in monospaced ones so far.
     proportional_lead: i64,
+    /// Of the shape at hand.
+    exposure: Exposure,
+    is_in_drawing: bool,
 }
 
 /// The main text, or an aside.
@@ -172,6 +175,8 @@ impl<'s, 'a> Flow<'s, 'a> {
             held: Held::default(),
             ground: Paint::Clear,
             proportional_lead: 0,
+            exposure: Exposure::WHOLE,
+            is_in_drawing: false,
         }
     }
 

@@ -82,6 +82,10 @@ impl<'a> Scene<'a> {
         }
     }
 
+    pub(crate) fn has_picture(&self, layers: std::ops::Range<usize>) -> bool {
+        self.layers.get(layers).unwrap_or_default().iter().any(|layer| matches!(layer.fill, Fill::Picture(_)))
+    }
+
     /// The depth of a text that lies in front of all layers so far.
     pub fn depth(&self) -> usize {
         self.layers.len()

@@ -4,7 +4,10 @@ use std::ops::Range;
 
 use docmoat_layout::geometry::{Bounds, Matrix, Point};
 
+use docmoat_protocol::Exposure;
+
 use super::{Piece, Scene, Stance, TextBox, Typesetter};
+use crate::may_hold_text;
 use crate::style::{Paint, Surface, is_faint};
 
 /// Programs differ on whether a box that is narrower than a letter wraps. In points.
@@ -91,6 +94,31 @@ impl<'s> Site<'s> {
     /// Whether all of the shape is covered or off the page.
     pub fn is_out_of_sight(&self) -> bool {
         is_faint(self.whole().clarity)
+    }
+
+    /// How much of a picture that fills the shape can be seen.
+    pub fn exposure(&self) -> Exposure {
+        let (Ground::Scene(scene, [_, depth]), Some(placement)) = (self.ground, self.placement) else {
+            return Exposure::WHOLE;
+        };
+        let size = Some(placement.size());
+        if !size.is_some_and(may_hold_text) || !self.shifts.is_empty() {
+            return Exposure { size, ..Exposure::WHOLE };
+        }
+        let near = scene.near(placement.place(Bounds::of_size([1.0; 2]))).unwrap_or_default();
+        let in_front = &near[near.partition_point(|&index| index < depth)..];
+        if !in_front.is_empty() && self.is_out_of_sight() {
+            return Exposure::NONE;
+        }
+        let edge = |cells: usize| cells as f32 / Exposure::CELLS as f32;
+        let is_covered = |row: usize, column: usize| {
+            let cell = Bounds { left: edge(column), top: edge(row), right: edge(column + 1), bottom: edge(row + 1) };
+            let cell = placement.place(cell);
+            scene.page.is_some_and(|page| !page.touches(cell))
+                || in_front.iter().any(|&it| scene.layers[it].blots_out(cell))
+        };
+        let row = |row| (0..Exposure::CELLS).map(|column| u16::from(is_covered(row, column)) << column).sum();
+        Exposure { size, covered: std::array::from_fn(row), ..Exposure::WHOLE }
     }
 
     /// Lets `set` give a typesetter the shape's text, and gives all of that back in parts, in order.

@@ -5,7 +5,7 @@ use docmoat_protocol::{
     Anchor, Block, BlockKind, Cell, Equation, Link, Mark, Origin, Rect, Style, TableRow, Value, caps, latex,
 };
 
-use super::{clean, scripts};
+use super::{Stored, clean, scripts};
 
 /// The only flags that are spelled with tag characters are those of a country's regions.
 const BLACK_FLAG: char = '\u{1F3F4}';
@@ -20,6 +20,8 @@ pub struct Draft {
     pub(super) withheld: usize,
     /// Those that it stands for, which are not read.
     pub(crate) pictures: u32,
+    /// The picture of a figure, if OCR is to read it.
+    pub(super) scan: Option<Box<Stored>>,
     pub(super) cut: bool,
 }
 
@@ -31,6 +33,7 @@ impl Draft {
         self.block = Block { kind, anchor, text, cells, marks, links, ..Block::default() };
         self.withheld = 0;
         self.pictures = 0;
+        self.scan = None;
         self.cut = false;
         self
     }

@@ -3,6 +3,7 @@
 pub(crate) mod clean;
 mod draft;
 mod figures;
+mod scans;
 mod scripts;
 
 use std::io::Write;
@@ -14,6 +15,8 @@ use docmoat_protocol::{
 pub use self::draft::Draft;
 pub use self::figures::Artwork;
 use self::figures::Figures;
+pub use self::scans::may_hold_text;
+use self::scans::{Scans, Stored};
 use crate::attachments::Shown;
 use crate::job::Job;
 use crate::stop::{Result, Stop, ignore_damage};
@@ -41,7 +44,8 @@ pub struct Sink<'a> {
     pub(crate) pictures: u32,
     pub(crate) figures: Figures,
     /// A figure and what follows it, while its number or its section's status is not known.
-    held: Vec<Frame>,
+    held: Vec<(Frame, Option<Box<Stored>>)>,
+    pub(crate) scans: Scans,
     is_counter: bool,
     /// The embedded objects so far, where the reader can open them.
     pub(crate) objects: Option<Vec<Shown>>,
@@ -56,6 +60,7 @@ struct OpenSection {
     status: Option<Status>,
     has_text: bool,
     has_figures: bool,
+    has_scans: bool,
     limitations: u64,
 }
 
@@ -75,6 +80,7 @@ impl<'a> Sink<'a> {
             pictures: 0,
             figures: Figures { before: job.figures_before, ..Figures::default() },
             held: Vec::new(),
+            scans: Scans::default(),
             is_counter: false,
             objects: None,
             has_reported_expansion: false,
@@ -159,10 +165,12 @@ impl<'a> Sink<'a> {
     /// A section that was expected to hold text and got none ends blank, or as a drawing if it has a figure.
     pub(crate) fn close_section(&mut self) -> Result {
         let Some(open) = &self.open else { return Ok(()) };
+        let has_scans = open.has_scans || self.held.iter().flat_map(|held| &held.1).any(|picture| self.is_new(picture));
         let status = match open.status.or(self.unsent.as_ref().map(|section| section.status)) {
             Some(Status::Text | Status::Blank) | None if open.has_text => Status::Text,
             Some(Status::Text | Status::Blank) | None if open.has_figures => Status::Drawing,
             Some(Status::Text) | None => Status::Blank,
+            Some(Status::Scanned) if has_scans => Status::Ocr,
             Some(status) => status,
         };
         if open.has_figures {
@@ -201,6 +209,11 @@ impl<'a> Sink<'a> {
     /// Sends a block of the open section, in pieces if it is long. One with only blanks is dropped, unless it is a figure.
     pub fn emit(&mut self, draft: &mut Draft) -> Result {
         draft.finish();
+        self.emit_finished(draft)
+    }
+
+    #[inline]
+    fn emit_finished(&mut self, draft: &mut Draft) -> Result {
         self.withheld += draft.withheld;
         self.count_pictures(draft.pictures);
         self.limitation_if(LimitationCode::DetailCut, draft.cut)?;
@@ -217,17 +230,19 @@ impl<'a> Sink<'a> {
             return self.send_block(block);
         }
         let counts = self.take_counts();
-        self.held.extend(counts.map(Frame::Limitation).chain([Frame::Block(block.clone())]));
+        self.held.extend(counts.map(|count| (Frame::Limitation(count), None)));
+        self.held.push((Frame::Block(block.clone()), draft.scan.take()));
         let is_settled = self.has_text() || self.held.len() > MOST_LEADING_FRAMES;
         if is_settled && self.figures.before.is_some() { self.release() } else { Ok(()) }
     }
 
     fn release(&mut self) -> Result {
-        for frame in std::mem::take(&mut self.held) {
+        for (frame, picture) in std::mem::take(&mut self.held) {
             match frame {
                 Frame::Block(mut block) => {
                     block.figure = block.figure.map(|number| number.saturating_add(self.figures.before.unwrap_or(0)));
                     self.send_block(&block)?;
+                    picture.map_or(Ok(()), |picture| self.send_scan(&picture, block.anchor, block.hidden))?;
                 }
                 Frame::Limitation(limitation) => self.send(&Frame::Limitation(limitation))?,
                 _ => {}
@@ -299,7 +314,7 @@ impl<'a> Sink<'a> {
         if std::mem::replace(seen, *seen | bit) & bit != 0 {
             return Ok(());
         } else if !self.held.is_empty() {
-            self.held.push(Frame::Limitation(Limitation { code, detail }));
+            self.held.push((Frame::Limitation(Limitation { code, detail }), None));
             return Ok(());
         }
         self.send(&Frame::Limitation(Limitation { code, detail }))

@@ -17,10 +17,10 @@ use std::ops::Range;
 use docmoat_model::deck::USUAL_POINTS;
 use docmoat_model::prose::{Aside, Flow, Fragment, Role};
 use docmoat_model::scene::{Scene, Site};
-use docmoat_model::style::{Medium, Paint, Surface};
+use docmoat_model::style::{Medium, Paint, Surface, is_faint};
 use docmoat_model::xml::{Node, Tree};
 use docmoat_model::{Artwork, Result, report_damage};
-use docmoat_protocol::{LimitationCode, Origin};
+use docmoat_protocol::{Exposure, LimitationCode, Origin};
 use memchr::memmem;
 
 pub use self::chart::{ChartCells, Points};
@@ -44,6 +44,8 @@ pub fn names_chart(class: &[u8]) -> bool {
 pub fn names_equation(class: &[u8]) -> bool {
     memmem::find(class, b"Equation.").is_some()
 }
+
+const OPAQUE: f32 = 100_000.0;
 
 /// The part that a drawing is in, and how that part is coloured.
 #[derive(Clone, Copy)]
@@ -137,7 +139,15 @@ impl<'c> Canvas<'c> {
         if fill.and_then(|fill| fill.child("blip")).is_some_and(is_linked) {
             flow.sink.limitation(LimitationCode::ExternalContentNotRead)?;
         }
-        if fill.is_some() || shape.local_name() == "pic" { flow.picture(|| self.artwork(fill)) } else { Ok(()) }
+        if fill.is_none() && shape.local_name() != "pic" {
+            return Ok(());
+        }
+        let amount = fill.and_then(|fill| fill.at(&["blip", "alphaModFix"])?.number::<f32>("amt"));
+        let is_clear = amount.is_some_and(|amount| is_faint(amount / OPAQUE));
+        flow.exposed(
+            || if is_clear { Exposure::NONE } else { self.site.exposure() },
+            |flow| flow.picture(|| self.artwork(fill)),
+        )
     }
 
     /// The picture of a `blipFill`.

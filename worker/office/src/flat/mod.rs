@@ -7,7 +7,7 @@ mod parts;
 mod r1c1;
 mod word;
 
-use base64::prelude::{BASE64_STANDARD, Engine};
+use base64::engine::{Engine, GeneralPurpose, GeneralPurposeConfig};
 use docmoat_model::container::{Zip, pack};
 use docmoat_model::prose::WriteFragment;
 use docmoat_model::xml::{Node, Xml, as_utf8};
@@ -28,7 +28,11 @@ const ROOTS: [(&str, &str, FileType); 3] = [
 /// Exports name these `.xls` and `.doc`, so the name says nothing.
 pub fn detect(bytes: &[u8], job: &Job) -> Option<FileType> {
     let opening = job.decode(&bytes[..bytes.len().min(OPENING_BYTES)], None).text;
-    let root = opening.trim_start().strip_prefix('<')?.split('<').find(|tag| !tag.starts_with(['?', '!']))?;
+    let mut root = opening.trim_start().strip_prefix('<')?;
+    while root.starts_with(['?', '!']) {
+        root = root.split_once(if root.starts_with("!--") { "-->" } else { ">" })?.1.trim_start().strip_prefix('<')?;
+    }
+    let root = root.split('<').next()?;
     let name = root.split(char::is_whitespace).next()?.rsplit(':').next()?;
     match ROOTS.iter().find(|(own, namespace, _)| *own == name && root.contains(namespace))?.2 {
         FileType::OfficePackage => declared_type(bytes).or(Some(FileType::OfficePackage)),
@@ -71,5 +75,10 @@ fn stored_parts(mut xml: Xml, job: &Job) -> Result<Vec<(String, Vec<u8>)>> {
 
 /// Empty where it is damaged, which its reader then reports.
 fn binary(element: Node) -> Vec<u8> {
-    BASE64_STANDARD.decode(element.text().replace(|it: char| it.is_ascii_whitespace(), "")).unwrap_or_default()
+    // Word leaves stray bits in the last digit.
+    let engine = GeneralPurpose::new(
+        &base64::alphabet::STANDARD,
+        GeneralPurposeConfig::new().with_decode_allow_trailing_bits(true),
+    );
+    engine.decode(element.text().replace(|it: char| it.is_ascii_whitespace(), "")).unwrap_or_default()
 }

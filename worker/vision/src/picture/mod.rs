@@ -1,5 +1,6 @@
 //! What drawn pages and photos share: pixels, and the part of a section that a request wants to see.
 
+mod patches;
 mod raster;
 mod thumbnail;
 

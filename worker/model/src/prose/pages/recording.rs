@@ -125,7 +125,11 @@ impl Flow<'_, '_> {
     /// Writes a drawing that hangs on this point of the paragraph. `read` gives its [shapes](Self::shape).
     pub fn float(&mut self, float: Float, read: impl FnOnce(&mut Self) -> Result) -> Result {
         self.doubt_if(float.wrap == Wrap::Through);
-        let (outcome, loose, members) = self.record(read);
+        let was_in_drawing = std::mem::replace(&mut self.is_in_drawing, true);
+        // A file may leave the size to the picture.
+        let size = Some(float.size).filter(|size| *size != [0.0; 2]);
+        let (outcome, loose, members) = self.framed(size, |flow| flow.record(read));
+        self.is_in_drawing = was_in_drawing;
         if !self.is_concealed()
             && let Some(galley) = self.galley()
         {

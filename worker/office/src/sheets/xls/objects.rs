@@ -166,7 +166,10 @@ impl<'a, 'o> Objects<'a, 'o> {
             }
             _ if self.kind == PICTURE || self.shape.has_picture => {
                 let artwork = || self.shape.look.artwork(&self.workbook);
-                flow.aside(Aside::concealed_if(self.shape.is_hidden), |flow| flow.picture(artwork))?;
+                let size = self.shape.place(&self.geometry).map(|place| [place.width(), place.height()]);
+                flow.aside(Aside::concealed_if(self.shape.is_hidden), |flow| {
+                    flow.framed(size, |flow| flow.picture(artwork))
+                })?;
             }
             _ => {}
         }

@@ -196,7 +196,7 @@ impl<'a> Doc<'_, 'a, '_> {
             })?;
             let frame = Some(placement.size());
             let is_read = shape.is_object && write_object(self.ole, &storage(shape.object_id), frame, flow)?;
-            write_extras(&shape, is_read, || Look::of(record).artwork(&self.drawings), flow)
+            flow.framed(frame, |flow| write_extras(&shape, is_read, || Look::of(record).artwork(&self.drawings), flow))
         })
     }
 
@@ -243,7 +243,10 @@ impl<'a> Doc<'_, 'a, '_> {
         self.ole.job.expand(record.body.len() as u64)?;
         let stored = || entry.flatten().and_then(|entry| blip(entry, &self.file.main)).map(<[u8]>::to_vec);
         let artwork = || art::artwork(stored(), Look::of(record).crop());
-        write_extras(&ArtShape::new(record), self.drawings.chart_picture == Some(position), artwork, flow)
+        let is_read = self.drawings.chart_picture == Some(position);
+        flow.framed(Some(size).filter(|size| *size != [0.0; 2]), |flow| {
+            write_extras(&ArtShape::new(record), is_read, artwork, flow)
+        })
     }
 
     /// Word shows no box that no shape holds.

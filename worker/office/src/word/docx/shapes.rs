@@ -168,7 +168,9 @@ impl<'p> Docx<'_, 'p> {
         let context = Context { look, group_fill, ..*outer };
         let properties = shape.child("cNvPr");
         flow.aside(Aside::concealed_if(properties.and_then(|own| own.flag("hidden")) == Some(true)), |flow| {
-            self.canvas(outer).picture_of(shape, flow)?;
+            flow.framed(Some(placement.size()).filter(|size| *size != [0.0; 2]), |flow| {
+                self.canvas(outer).picture_of(shape, flow)
+            })?;
             let frame = text_frame(shape, placement);
             flow.shape(self.layers, layers, frame, |flow| self.shapes(shape, members.or(space), &context, flow))?;
             properties.map_or(Ok(()), |own| drawing::describe(own, flow))

@@ -152,17 +152,15 @@ impl<'a> Rtf<'_, 'a> {
         let side = |goal, scale| {
             twips(picture.number(goal).unwrap_or(0)) * picture.number(scale).unwrap_or(100) as f32 / 100.0
         };
-        let size =
-            if flow.is_survey() { [side("picwgoal", "picscalex"), side("pichgoal", "picscaley")] } else { [0.0; 2] };
+        let needs_size = flow.is_survey() || flow.sink.job.wants_scans();
+        let size = if needs_size { [side("picwgoal", "picscalex"), side("pichgoal", "picscaley")] } else { [0.0; 2] };
         let layer =
             Layer::upright(Bounds::of_size(size), Fill::Picture(PictureFill::stretched(pixels(picture, self.job))));
         flow.float(Float { size, ..Float::default() }, |flow| flow.shape(self.layers, vec![layer], None, |_| Ok(())))?;
         let extras = picture.child("picprop").map(|holder| self.properties(holder).extras).unwrap_or_default();
-        Extras { has_picture: true, ..extras }.write(
-            false,
-            || artwork(Some(stored_bytes(picture)), crop(picture)),
-            flow,
-        )
+        let file = || artwork(Some(stored_bytes(picture)), crop(picture));
+        let write = |flow: &mut Flow| Extras { has_picture: true, ..extras }.write(false, file, flow);
+        flow.framed(Some(size).filter(|size| *size != [0.0; 2]), write)
     }
 
     /// Writes a shape, a group of them, or a drawing of Word 95.
