@@ -4,6 +4,7 @@ mod content;
 mod equations;
 mod inline;
 mod looks;
+mod running_heads;
 mod tables;
 
 use crate::support::{described, limitations, markdown, read};

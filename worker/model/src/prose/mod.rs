@@ -118,6 +118,8 @@ pub struct Flow<'s, 'a> {
     /// Of the shape at hand.
     exposure: Exposure,
     is_in_drawing: bool,
+    /// Blocks that begin now are no part of the main content.
+    is_peripheral: bool,
 }
 
 /// The main text, or an aside.
@@ -177,6 +179,7 @@ impl<'s, 'a> Flow<'s, 'a> {
             proportional_lead: 0,
             exposure: Exposure::WHOLE,
             is_in_drawing: false,
+            is_peripheral: false,
         }
     }
 
@@ -216,6 +219,12 @@ impl<'s, 'a> Flow<'s, 'a> {
     /// Changes the anchor that [`Flow::at`] gave.
     pub fn move_to(&mut self, anchor: Anchor) {
         self.fixed_anchor = Some(anchor);
+    }
+
+    /// Says whether the blocks that begin from now on lie outside the main content, as a menu does.
+    #[inline]
+    pub fn set_peripheral(&mut self, is_peripheral: bool) {
+        self.is_peripheral = is_peripheral;
     }
 
     /// The anchor of the paragraph or row that is being read.
@@ -263,7 +272,7 @@ impl<'s, 'a> Flow<'s, 'a> {
             self.paragraphs = self.paragraphs.saturating_add(1);
         }
         let Some(mut draft) = self.hold_line(role, draft)? else { return Ok(()) };
-        let is_beside = self.story.aside.kind.is_some() || self.story.aside.origin.is_some();
+        let is_beside = self.story.aside.kind.is_some() || self.story.aside.origin.is_some() || draft.is_peripheral;
         if kind == BlockKind::Heading && self.outline_section.is_some() && !is_beside {
             draft.spell_scripts();
             self.post(Posted::Heading(level, draft.clone()))?;
@@ -278,7 +287,7 @@ impl<'s, 'a> Flow<'s, 'a> {
             return content;
         }
         let mut draft = self.draft();
-        draft.push_styled(label, style).push(" ").append(&content);
+        draft.push_styled(label, style).push(" ").append(&content).is_peripheral = content.is_peripheral;
         self.spare.push(content);
         draft
     }
@@ -292,7 +301,7 @@ impl<'s, 'a> Flow<'s, 'a> {
 
     fn draft(&mut self) -> Draft {
         let mut draft = self.spare.pop().unwrap_or_else(|| self.sink.draft());
-        draft.begin(BlockKind::Paragraph, Anchor::Section);
+        draft.begin(BlockKind::Paragraph, Anchor::Section).is_peripheral = self.is_peripheral;
         draft
     }
 

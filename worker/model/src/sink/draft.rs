@@ -23,6 +23,8 @@ pub struct Draft {
     /// The picture of a figure, if OCR is to read it.
     pub(super) scan: Option<Box<Stored>>,
     pub(super) cut: bool,
+    /// It is no part of the main content, whatever its kind.
+    pub(crate) is_peripheral: bool,
 }
 
 impl Draft {
@@ -35,6 +37,7 @@ impl Draft {
         self.pictures = 0;
         self.scan = None;
         self.cut = false;
+        self.is_peripheral = false;
         self
     }
 
@@ -65,6 +68,13 @@ impl Draft {
 
     pub fn hidden(&mut self, hidden: bool) -> &mut Self {
         self.block.hidden = hidden;
+        self
+    }
+
+    /// Makes it main content, wherever it began. A block is given whole or not at all, so that a citation holds.
+    #[inline]
+    pub fn keep_if(&mut self, is_main: bool) -> &mut Self {
+        self.is_peripheral &= !is_main;
         self
     }
 
@@ -297,7 +307,7 @@ impl Draft {
         self.block.equations.extend(other.block.equations.iter().map(shifted));
         self.withheld += other.withheld;
         self.cut |= other.cut;
-        self
+        self.keep_if(!other.is_peripheral && !other.text().is_empty())
     }
 
     /// Drops blanks from both ends of a draft that has no cells.
@@ -328,7 +338,8 @@ impl Draft {
         let mut start = 0;
         for line in whole.text.split_inclusive('\n') {
             self.block.text.push_str(&"> ".repeat(depth.into()));
-            let line = Self { block: whole.slice(start..start + line.len()), ..Self::default() };
+            let block = whole.slice(start..start + line.len());
+            let line = Self { block, is_peripheral: self.is_peripheral, ..Self::default() };
             start += line.text().len();
             self.append(&line);
         }

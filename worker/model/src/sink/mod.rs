@@ -9,7 +9,8 @@ mod scripts;
 use std::io::Write;
 
 use docmoat_protocol::{
-    Block, Document, Frame, Limitation, LimitationCode, OutlineEntry, Recipients, Section, Status, Task, caps, codec,
+    Block, BlockKind, Document, Frame, Limitation, LimitationCode, OutlineEntry, Recipients, Section, Status, Task,
+    caps, codec,
 };
 
 pub use self::draft::Draft;
@@ -215,8 +216,12 @@ impl<'a> Sink<'a> {
     #[inline]
     fn emit_finished(&mut self, draft: &mut Draft) -> Result {
         self.withheld += draft.withheld;
-        self.count_pictures(draft.pictures);
-        self.limitation_if(LimitationCode::DetailCut, draft.cut)?;
+        let is_left_out = self.job.options.main_only
+            && (draft.is_peripheral || matches!(draft.block.kind, BlockKind::Header | BlockKind::Footer));
+        if !is_left_out {
+            self.count_pictures(draft.pictures);
+            self.limitation_if(LimitationCode::DetailCut, draft.cut)?;
+        }
         let block = &draft.block;
         let (has_text, is_figure) = (!block.text.trim_start().is_empty(), block.figure.is_some());
         if let Some(open) = &mut self.open {
@@ -225,6 +230,9 @@ impl<'a> Sink<'a> {
         }
         if !(has_text || is_figure) || self.job.task != Task::Read || self.is_counter {
             return Ok(());
+        } else if is_left_out {
+            // Only now, so that anchors, figures' numbers and the section's status are those of a full reading.
+            return self.limitation(LimitationCode::MainContentOnly);
         } else if !is_figure && self.held.is_empty() {
             self.report_counts()?;
             return self.send_block(block);
