@@ -48,6 +48,8 @@ pub struct Setting<'t> {
     pub quote_depth: u8,
     /// That of the listing which it is in.
     pub language: Option<&'t str>,
+    /// It is known to be main content, which keeps a paragraph that began outside it.
+    pub is_main: bool,
 }
 
 pub fn is_blank(text: &str) -> bool {
@@ -123,6 +125,7 @@ impl<'t> Lines<'t> {
     /// Gives the paragraph, ready for `words`.
     fn start_run(&mut self, words: &str, setting: &Setting<'t>, flow: &mut Flow) -> Result<&mut Draft> {
         let (_, draft) = self.open.get_or_insert_with(|| (*setting, flow.begin()));
+        draft.keep_if(setting.is_main);
         let has_left = |(_, open): &mut (usize, &str)| !setting.link.is_some_and(|own| std::ptr::eq(own, *open));
         if let Some((start, target)) = self.link.take_if(has_left) {
             draft.link(start, target);

@@ -4,6 +4,7 @@ mod css;
 mod equation;
 mod lines;
 mod look;
+mod main_content;
 mod parse;
 mod shadow;
 mod sight;
@@ -19,6 +20,7 @@ use memchr::memmem;
 use rustc_hash::FxHashMap;
 
 use self::css::{Sheet, Source};
+use self::main_content::MainContent;
 pub(crate) use self::parse::Dialect;
 use self::shadow::Shadows;
 use self::sight::{Fill, Sight, Styles, Window};
@@ -119,7 +121,8 @@ pub fn open(_: FileType, bytes: Vec<u8>, job: &Job, answer: &mut Answer) -> Resu
     if page.top_elements().any(|element| element.name() == "frameset") {
         return Err(Foreign::Frameset.into());
     }
-    answer.serve(Overview::new(page.document(Format::Html)), &mut Body::new(|flow| page.write(&Alone, flow)))
+    answer
+        .serve(Overview::new(page.document(Format::Html)), &mut Body::new(|flow| page.write_as_document(&Alone, flow)))
 }
 
 /// Writes a page that is part of another document.
@@ -195,8 +198,14 @@ impl Page {
         document
     }
 
+    /// Writes a page that is all content, as a chapter or a mail's body is.
     pub fn write(&self, site: &dyn Site, flow: &mut Flow) -> Result {
-        self.write_within(site, None, 0, flow)
+        self.write_within(site, None, 0, false, flow)
+    }
+
+    /// Writes a page that is the whole file, and so may have a site's menus around its content.
+    pub fn write_as_document(&self, site: &dyn Site, flow: &mut Flow) -> Result {
+        self.write_within(site, None, 0, flow.sink.job.options.main_only, flow)
     }
 
     /// A style sheet's stray bytes are no part of the text, and go unreported.
@@ -257,7 +266,14 @@ impl Page {
     }
 
     /// `backdrop` is what lies behind the frame that holds this page.
-    fn write_within(&self, site: &dyn Site, backdrop: Option<&Fill>, nesting: u32, flow: &mut Flow) -> Result {
+    fn write_within(
+        &self,
+        site: &dyn Site,
+        backdrop: Option<&Fill>,
+        nesting: u32,
+        main_only: bool,
+        flow: &mut Flow,
+    ) -> Result {
         let job = flow.sink.job;
         flow.sink.limitation_if(LimitationCode::UndecodableBytes, self.has_stray_bytes)?;
         let (sheet, has_scripts) = self.sheet(self.tree.root(), site, job)?;
@@ -269,8 +285,9 @@ impl Page {
         let sight = Sight::of(&self.tree, &shadows, &styles, &window);
         drop(styles);
         flow.sink.limitation_if(LimitationCode::StylesNotApplied, sight.is_beyond_budget)?;
+        let main = if main_only { MainContent::of(&self.tree, &shadows, &sight) } else { None };
         let (lines, lists, tables) = Default::default();
-        Walk { page: self, shadows: &shadows, sight: &sight, site, nesting, lines, lists, tables }.run(flow)
+        Walk { page: self, shadows: &shadows, sight: &sight, main, site, nesting, lines, lists, tables }.run(flow)
     }
 
     /// Of the page's own rules, only those for named parts reach into a shadow tree.

@@ -9,6 +9,7 @@ use docmoat_protocol::{Anchor, LimitationCode, Style};
 
 use super::lines::{self, Lines, Setting};
 use super::look::{Display, Look, Marker, Part};
+use super::main_content::MainContent;
 use super::parse::Dialect;
 use super::shadow::{Children, Shadows};
 use super::sight::{self, Sight};
@@ -23,6 +24,8 @@ pub struct Walk<'w, 't> {
     pub page: &'t Page,
     pub shadows: &'w Shadows<'t>,
     pub sight: &'w Sight,
+    /// Where only that is wanted.
+    pub main: Option<MainContent>,
     pub site: &'w dyn Site,
     /// How many pages this one is framed within.
     pub nesting: u32,
@@ -68,14 +71,18 @@ impl Open<'_> {
 impl<'t> Walk<'_, 't> {
     pub fn run(mut self, flow: &mut Flow) -> Result {
         let root = self.page.tree.root();
-        let setting =
-            Setting { look: self.sight.look(root), role: Role::Text, link: None, quote_depth: 0, language: None };
+        let look = self.sight.look(root);
+        let setting = Setting { look, role: Role::Text, link: None, quote_depth: 0, language: None, is_main: false };
         let mut open = vec![Open { display: Display::Block, ..self.open(root, setting) }];
         while let Some(parent) = open.last_mut() {
             let Some(node) = parent.children.next() else {
                 open.pop().map_or(Ok(()), |done| self.leave(&done, flow))?;
                 continue;
             };
+            if let Some(main) = &self.main {
+                parent.setting.is_main = main.holds(node);
+                flow.set_peripheral(!parent.setting.is_main);
+            }
             if let Some(text) = node.as_text() {
                 if matches!(parent.place, Place::Table | Place::Head) && !lines::is_blank(text) {
                     self.start_stray_row(parent.element, flow)?;
@@ -300,7 +307,7 @@ impl<'t> Walk<'_, 't> {
 
     fn frame(&self, frame: Node, look: &Look, flow: &mut Flow) -> Result {
         let write = |flow: &mut Flow| match self.framed_page(frame, flow)? {
-            Some(page) => page.write_within(self.site, self.sight.backdrop(frame), self.nesting + 1, flow),
+            Some(page) => page.write_within(self.site, self.sight.backdrop(frame), self.nesting + 1, false, flow),
             None => Ok(()),
         };
         if look.is_concealed() || frame.is_svg() || !self.site.is_browser() {
@@ -339,6 +346,9 @@ impl<'t> Walk<'_, 't> {
             flow.picture(|| Artwork::whole(sight::data(address).or_else(|| self.site.picture(address))))?;
         }
         let description = picture.attribute("alt").unwrap_or_default();
+        if let Some(main) = &self.main {
+            flow.set_peripheral(!main.holds_description(picture));
+        }
         flow.aside(Aside::concealed_if(concealed), |flow| flow.alt_text(description))
     }
 
