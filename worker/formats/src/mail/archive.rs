@@ -32,14 +32,16 @@ pub(super) fn is_archive(root: &Part, job: &Job) -> Result<bool> {
 pub(super) fn open<'a>(root: Part<'a>, parts: &'a Parts<'a>, answer: &mut Answer) -> Result {
     let archive = Archive::open(root, parts)?;
     let page = archive.page()?;
-    answer.serve(Overview::new(page.document(Format::Mht)), &mut Body::new(|flow| archive.write(&page, flow)))
+    let mut body = Body::new(|flow| page.write_as_document(&archive, flow).and_then(|()| archive.report_damage(flow)));
+    answer.serve(Overview::new(page.document(Format::Mht)), &mut body)
 }
 
 /// Writes an archive that is part of another document.
 pub fn write(bytes: &[u8], flow: &mut Flow) -> Result {
     let parts = Parts::new(flow.sink.job);
     let archive = Archive::open(parts.open(bytes.trim_ascii_start(), 0)?, &parts)?;
-    archive.write(&archive.page()?, flow)
+    archive.page()?.write(&archive, flow)?;
+    archive.report_damage(flow)
 }
 
 impl<'a> Archive<'a> {
@@ -64,8 +66,7 @@ impl<'a> Archive<'a> {
         Page::open(&bytes, label, false, self.parts.job)
     }
 
-    fn write(&self, page: &Page, flow: &mut Flow) -> Result {
-        page.write(self, flow)?;
+    fn report_damage(&self, flow: &mut Flow) -> Result {
         flow.sink.limitation_if(LimitationCode::DamageRepaired, self.parts.is_damaged.get())
     }
 
