@@ -14,6 +14,7 @@ mod pages;
 mod pages_arranged;
 mod pages_as_saved;
 mod pages_concealed;
+mod pages_main;
 mod presentations;
 
 use crate::support::{blocks, limitations, read, texts};
