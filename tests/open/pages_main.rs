@@ -101,6 +101,15 @@ fn a_discussion_keeps_its_replies_and_a_catalogue_its_links() {
 }
 
 #[test]
+fn the_authors_own_links_stay() {
+    let links = "<a href=/a>Keep</a>, <a href=/b>Well</a>";
+    let markup = format!(
+        "{MENU}<main><p>{FIRST}<ul><li>{links}</ul><p>{SECOND}</p><figure><figcaption>{links}</figure><ol><li>{links}</ol></main>"
+    );
+    assert_main(&markup, &[FIRST, "• Keep, Well", SECOND, "Keep, Well", "1. Keep, Well"]);
+}
+
+#[test]
 fn a_picture_keeps_an_alt_that_tells_something() {
     let pictures = format!(
         "<div><img src=a alt=Moat><img src=b alt='{OTHER}'><img src=c alt='{FIRST}'></div><p>It is <img src=d alt=2π> long"

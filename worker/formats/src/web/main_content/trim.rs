@@ -30,9 +30,9 @@ pub fn remove_interruptions(parts: &mut Parts, purposes: &[Option<Purpose>], col
             && sum.text <= LONGEST_COMMAND
             && !within.heading
             && (is_article || !is_field);
-        // Authors write lists of references and of things to get, and those are mostly links too.
-        let is_written =
-            matches!(node.name(), "p" | "li" | "ol" | "dd") || (node.name() == "ul" && text.contains(&index));
+        // References, captions and lists within the text are the author's, however many links they have.
+        let is_written = matches!(node.name(), "p" | "li" | "ol" | "dd" | "figure" | "figcaption")
+            || (node.name() == "ul" && text.contains(&index));
         let is_menu = is_article
             && block == index
             && sum.links > 1
