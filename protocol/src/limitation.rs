@@ -75,6 +75,8 @@ named_enum! {
         OcrUnknownScript = "ocr_unknown_script",
         /// The supervisor adds this one.
         OcrOutOfMemory = "ocr_out_of_memory",
+        /// The supervisor adds this one. `detail` says which option.
+        OptionNotApplied = "option_not_applied",
     }
 }
 
@@ -96,6 +98,7 @@ impl LimitationCode {
                 | Self::StylesNotApplied
                 | Self::ScaledDown
                 | Self::NoText
+                | Self::OptionNotApplied
                 | Self::MainContentOnly
         )
     }

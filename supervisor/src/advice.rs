@@ -43,6 +43,7 @@ pub enum Remedy {
     Render,
     RenderFigure,
     ReadInPieces,
+    SeeOutline,
     /// The limit with this flag.
     Raise(&'static str),
 }
@@ -100,6 +101,10 @@ impl Audience {
             (Remedy::RenderFigure, Rust) => "Reader::render with Rendering::figure shows one.".into(),
             (Remedy::RenderFigure, Mcp) => "figure=N shows one.".into(),
             (Remedy::Render | Remedy::RenderFigure, Tika | OpenWebui) => return None,
+            (Remedy::SeeOutline, Flags | RemoteFlags) => "`docmoat info` lists its outline and sheets.".into(),
+            (Remedy::SeeOutline, Mcp) => "outline_document lists its headings and sheets.".into(),
+            (Remedy::SeeOutline, Rust) => "Reader::info lists its outline and sheets.".into(),
+            (Remedy::SeeOutline, _) => "/v1/info lists its outline and sheets.".into(),
             (Remedy::ReadInPieces, Rust) => "Read it in pieces, with Paging::max_chars.".into(),
             (Remedy::ReadInPieces, _) => format!("Read it in pieces, with {}.", option("max-chars", "N")?),
             (Remedy::Raise(flag), Flags) => format!("Raise --{flag} if you trust the file."),

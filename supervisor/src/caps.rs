@@ -54,3 +54,13 @@ pub const MOST_PAGES_FOR_OCR_WORKER: u32 = 6;
 pub const LARGEST_OCR_SECTION_BYTES: usize = 24 << 20;
 /// For each slot, this many jobs can wait for OCR without one.
 pub const OCR_JOBS_FOR_SLOT: usize = 2;
+/// A cursor holds them all.
+pub const MOST_SELECTED_RANGES: usize = 24;
+/// About 500 tokens, which most embedding models take.
+pub const DEFAULT_CHUNK_CHARS: usize = 2_000;
+/// A smaller budget could not hold one marked character.
+pub const LEAST_CHUNK_SIZE: usize = 32;
+/// A heading is cut to this where it only says what something stands under.
+pub const LONGEST_PATH_HEADING_BYTES: usize = 256;
+/// An outline must suit one reply to a model.
+pub const LONGEST_OUTLINE_BYTES: usize = 12_000;

@@ -43,8 +43,8 @@ pub use image::Image;
 pub use limits::Limits;
 pub use models::OcrModels;
 pub use options::{
-    AttachmentNumber, Attachments, Concealed, ImageFormat, Images, Ocr, Options, Paging, Region, Rendering, Revisions,
-    Searching, Sections,
+    AttachmentNumber, Attachments, CellRange, Chunking, Concealed, ImageFormat, Images, Ocr, Options, Paging, Region,
+    Rendering, Revisions, Searching, Sections, TokenCounter,
 };
 pub use reader::{Reader, Settings};
 pub use reading::*;
@@ -56,8 +56,8 @@ pub mod internal {
     pub use crate::caps::{DEFAULT_CACHE_BYTES, LONGEST_TIMEOUT, MOST_WORKERS};
     pub use crate::check::Sample;
     pub use crate::delivery::{
-        Bounds, Entry, FENCE_CLOSE, FENCE_OPEN, Head, MORE_FOLLOWS, OutputFormat, PARTIAL_LINE, Prose, Render, Summary,
-        View, more_line,
+        Bounds, Entry, FENCE_CLOSE, FENCE_OPEN, Head, MORE_FOLLOWS, Outline, OutputFormat, PARTIAL_LINE, Prose, Render,
+        Summary, Upload, View, match_lines, more_line,
     };
     pub use crate::error::Result;
     pub use crate::job::{Job, Record, Work};

@@ -45,6 +45,57 @@ pub struct Markdown {
     pub images: Vec<Image>,
 }
 
+/// A whole document in parts that are ready to embed and to cite.
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[non_exhaustive]
+pub struct Chunked {
+    /// The document as a whole.
+    pub document: Document,
+    /// In reading order.
+    pub chunks: Vec<Chunk>,
+    /// The files within it, each before those within that.
+    pub attachments: Vec<Attachment>,
+    /// What the chunks leave out.
+    pub limitations: Vec<Limitation>,
+    /// How much was extracted.
+    pub coverage: Coverage,
+}
+
+/// One such part.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Chunk {
+    /// The same for the same file, options and text.
+    pub id: String,
+    /// In Markdown.
+    pub text: String,
+    /// Those that it stands under, from the outermost in.
+    pub headings: Vec<String>,
+    /// The anchor of its first block.
+    pub from: String,
+    /// That of its last.
+    pub to: String,
+    /// The numbers of the sections that it is from.
+    pub sections: Vec<u32>,
+    /// Where its blocks are, if the format has places.
+    pub boxes: Vec<BoundingBox>,
+    /// The number of the attachment that it is from.
+    pub attachment: Option<String>,
+    /// Its sheet or slide is folded away by the author.
+    #[serde(default, skip_serializing_if = "is_unset")]
+    pub hidden: bool,
+}
+
+/// A block's place on a page.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct BoundingBox {
+    /// The page's number.
+    pub section: u32,
+    /// X, y, width and height, in points from the top left.
+    pub bbox: [f64; 4],
+}
+
 /// A page, photo or figure, drawn.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -403,6 +454,12 @@ pub struct Match {
     /// The number of the attachment that it is in.
     #[serde(default, skip_serializing_if = "is_unset")]
     pub attachment: Option<String>,
+    /// That of the block that it is in, such as `row`.
+    #[serde(default)]
+    pub kind: String,
+    /// The last heading before it.
+    #[serde(default, skip_serializing_if = "is_unset")]
+    pub heading: Option<String>,
     /// The match with some words around it, on one line.
     pub snippet: String,
     /// Reads on from the start of the snippet.

@@ -27,7 +27,13 @@ pub const LONGEST_IDLE_TIME: Duration = Duration::from_secs(30);
 pub const MOST_QUEUED: usize = 128;
 /// A client that waits in vain is told so before it gives up.
 pub const LONGEST_QUEUE_TIME: Duration = Duration::from_secs(30);
-/// A transfer holds a slot, which a client that stalls must give back.
+/// Uploads and the jobs that they became may hold this many of the largest documents for each slot.
+pub const UPLOADS_FOR_SLOT: u64 = 2;
+/// A handle that is not used for this long is forgotten.
+pub const HANDLE_LIFETIME: Duration = Duration::from_secs(600);
+/// Handles may hold this many of the largest documents, unless a flag says.
+pub const UPLOADS_IN_HANDLES: u64 = 2;
+/// A transfer holds memory or a slot, which a client that stalls must give back.
 pub const LONGEST_STALL: Duration = Duration::from_secs(4);
 /// So must one that trickles.
 pub const LEAST_KIB_PER_SECOND: u64 = 64;
@@ -38,6 +44,12 @@ pub const LARGEST_MCP_REPLY_BYTES: usize = 880_000;
 pub const LONGEST_MCP_LINE_BYTES: usize = 64 << 10;
 /// A listing of documents must suit one reply to a model.
 pub const MOST_LISTED: usize = 100;
+/// A search of all documents covers the latest this many.
+pub const MOST_SEARCHED: usize = 500;
+/// It starts on no further one after this long, since clients give up at 60 s.
+pub const LONGEST_SEARCH_TIME: Duration = Duration::from_secs(20);
+/// It ends with this many matches, of which one document gives no more than the second number.
+pub const MOST_MATCHES_IN_ALL: (usize, u32) = (20, 3);
 /// Bounds the time that listing a huge tree takes.
 pub const MOST_VISITED: usize = 200_000;
 /// Each folder is opened from the root, a name at a time, so depth costs time too.

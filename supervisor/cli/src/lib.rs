@@ -10,6 +10,7 @@ mod mcp;
 mod metrics;
 mod models;
 mod service;
+mod tokenizer;
 
 pub use command::main;
 #[doc(hidden)]

@@ -90,7 +90,7 @@ impl Recording {
             let end = self.others.get(index + 1).map_or(self.blocks.len(), |next| next.blocks_before);
             let mut blocks = &self.blocks[other.blocks_before..end];
             while flow == Continue(()) {
-                blocks = &blocks[consumer.walk().skip(blocks.len().try_into().unwrap_or(u32::MAX)) as usize..];
+                blocks = &blocks[consumer.skip(blocks.len().try_into().unwrap_or(u32::MAX)) as usize..];
                 let Some(&start) = blocks.split_off_first() else { break };
                 flow = consumer.take(Event::Frame(&self.frame_at(start)?, &[]))?;
             }

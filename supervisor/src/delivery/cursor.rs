@@ -2,17 +2,17 @@
 
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
-use docmoat_protocol::{Contents, Format, ParseOptions, SectionRange, codec};
+use docmoat_protocol::{Contents, Format, ParseOptions, codec};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use super::Upload;
+use super::{Selection, Upload};
 use crate::error::{Error, ErrorCode};
 
 /// Names the layout, and keeps a cursor from starting with the dash of a flag.
 const PREFIX: char = 'c';
 const CHECKSUM_BYTES: usize = 4;
-const LONGEST: usize = 400;
+const LONGEST: usize = 800;
 
 /// A digest of the bytes, the options and the parser version.
 pub type Binding = [u8; 16];
@@ -22,8 +22,8 @@ pub struct Cursor {
     pub binding: Binding,
     /// Bound in place of the file's name, which matters only where it changes this.
     pub format: Format,
-    /// The range that the first request asked for.
-    pub range: SectionRange,
+    /// The part that the first request asked for, unless that is the whole.
+    pub selection: Option<Selection>,
     /// The steps to the attachment that the place is in.
     pub attachment: Vec<u32>,
     /// How many of those an earlier piece has shown.
@@ -64,9 +64,11 @@ impl Cursor {
         let bytes = URL_SAFE_NO_PAD.decode(text.trim().strip_prefix(PREFIX).filter(|it| it.len() <= LONGEST)?).ok()?;
         let (payload, checksum) = bytes.split_last_chunk::<CHECKSUM_BYTES>()?;
         let cursor: Self = Sha256::digest(payload).starts_with(checksum).then(|| codec::decode(payload).ok())??;
-        let is_in_range = cursor.range.first > 0 && (cursor.range.first..=cursor.range.last).contains(&cursor.section);
+        let is_in_range =
+            cursor.section > 0 && cursor.selection.as_ref().is_none_or(|own| own.is_valid(cursor.section));
         let steps = &cursor.attachment;
-        let is_in_tree = !steps.contains(&0) && (steps.is_empty() || cursor.range == SectionRange::ALL);
+        let is_in_tree =
+            !steps.contains(&0) && (steps.is_empty() || cursor.selection.as_ref().is_none_or(Selection::is_whole));
         (is_in_range && is_in_tree && usize::from(cursor.announced) <= steps.len()).then_some(cursor)
     }
 

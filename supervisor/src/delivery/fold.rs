@@ -64,3 +64,10 @@ pub fn is_unspaced(character: char) -> bool {
     matches!(character, '\u{E00}'..='\u{E7F}' | '\u{2E80}'..='\u{9FFF}' | '\u{FF00}'..='\u{FFEF}' | '\u{20000}'..='\u{3FFFF}')
         && !is_wide_letter_or_digit
 }
+
+/// `text` as it is compared.
+pub fn folded(text: &str) -> String {
+    let mut folded = String::new();
+    fold(text.trim(), |character, _| folded.push(character));
+    folded
+}

@@ -3,14 +3,17 @@
 
 mod anchors;
 mod attachments;
+mod chunks;
 mod cursor;
 mod fold;
 mod json;
 mod no_text;
 mod notes;
+mod outline;
 mod pager;
 mod prose;
 mod search;
+mod selection;
 mod values;
 mod walk;
 
@@ -24,14 +27,18 @@ use sha2::{Digest, Sha256};
 
 pub use self::anchors::{noun, place_in};
 pub use self::attachments::Entry;
+pub use self::chunks::Chunks;
+pub use self::fold::folded;
 pub use self::json::Json;
-pub use self::notes::{Circumstances, Notes, Scope};
+pub use self::notes::{Circumstances, Idle, Notes, Scope};
+pub use self::outline::Outline;
 pub use self::pager::{Bounds, Pager};
 pub use self::prose::Prose;
-pub use self::prose::frame::{FENCE_CLOSE, FENCE_OPEN, MORE_FOLLOWS, PARTIAL_LINE, more_line};
+pub use self::prose::frame::{FENCE_CLOSE, FENCE_OPEN, MORE_FOLLOWS, PARTIAL_LINE, match_lines, more_line};
 pub use self::search::Search;
+pub use self::selection::{Narrowing, Selection};
 pub use self::values::Values;
-pub use self::walk::{Plan, Walk};
+pub use self::walk::{Plan, Walk, selection_in};
 use crate::advice::Dialect;
 use crate::error::{Error, Result};
 use crate::image::Image;
@@ -45,6 +52,12 @@ const WORTH_A_THREAD_BYTES: usize = 128 << 10;
 pub struct Upload {
     pub bytes: Bytes,
     sha256: Arc<OnceLock<[u8; 32]>>,
+}
+
+impl From<Bytes> for Upload {
+    fn from(bytes: Bytes) -> Self {
+        Self::new(bytes)
+    }
 }
 
 impl Upload {
@@ -113,10 +126,11 @@ pub enum Event<'f> {
 }
 
 /// Takes a worker's frames, from `Ready` on.
-pub trait Consumer<'a> {
+pub trait Consumer {
     /// Breaks when it has all that it needs.
     fn take(&mut self, event: Event) -> Result<ControlFlow<()>>;
-    fn walk(&mut self) -> &mut Walk<'a>;
+    /// Passes over as many of the next `available` blocks as it has no use for, and gives their number.
+    fn skip(&mut self, available: u32) -> u32;
 }
 
 /// What is known of a reading before its first section.
@@ -127,6 +141,8 @@ pub struct Head<'a> {
     pub parser_version: &'a str,
     /// The first section in this reply, and the last if that is known yet.
     pub shown: (u32, Option<u32>),
+    /// Only a part of those sections was asked for.
+    pub is_narrow: bool,
     /// The attachment in which the reply starts.
     pub start: Option<String>,
 }
@@ -137,6 +153,8 @@ pub struct Summary {
     pub document: Document,
     /// The first and last of its own sections.
     pub shown: (u32, u32),
+    /// Only a part of those was asked for.
+    pub is_narrow: bool,
     pub attachments: Vec<Attachment>,
     pub notes: Vec<Limitation>,
     pub extracted: Extracted,
@@ -149,6 +167,8 @@ pub type Renderer = Box<dyn Render + Send>;
 
 /// Writes a reading in one form. The opening comes last in time, since it may state what was shown.
 pub trait Render {
+    /// Comes before all else.
+    fn source(&mut self, _upload: &Upload) {}
     fn opening(&mut self, head: &Head, out: &mut Vec<u8>);
     fn outline(&mut self, _entry: &OutlineEntry, _out: &mut Vec<u8>) {}
     /// The sections from here on are this attachment's. An earlier reply has started it if it `is_resumed`.

@@ -1,6 +1,6 @@
 //! The limitations of one reply, in the supervisor's words.
 
-use docmoat_protocol::{Document, Limitation, LimitationCode, SectionKind};
+use docmoat_protocol::{Document, Format, Limitation, LimitationCode, SectionKind};
 
 use crate::advice::{Audience, Remedy};
 use crate::error::Error;
@@ -47,6 +47,32 @@ impl Circumstances {
             Code::OcrOutOfMemory => &[Remedy::Raise("max-memory")],
             Code::ImageNotAttached => &[Remedy::Anyone("Ask for that section alone.")],
             _ => &[],
+        }
+    }
+}
+
+/// An option that some formats have no use for.
+#[derive(Clone, Copy)]
+pub enum Idle {
+    Images,
+    ForcedOcr,
+    Formulas,
+    Delimiter,
+}
+
+impl Idle {
+    const SENTENCES: [&str; 4] = [
+        "No image is attached, since only PDF pages and photos are drawn whole. Its figures can be asked for by number.",
+        "OCR was not forced, since only PDF pages and photos are drawn whole.",
+        "There are no formulas to show, since only sheets have them.",
+        "The separator was not used, since this is no CSV file.",
+    ];
+
+    pub fn applies_to(self, format: Format) -> bool {
+        match self {
+            Self::Images | Self::ForcedOcr => format.is_drawable(),
+            Self::Formulas => format.section_kind() == SectionKind::Sheet,
+            Self::Delimiter => matches!(format, Format::Csv | Format::Tsv),
         }
     }
 }
@@ -216,6 +242,7 @@ pub fn message(Limitation { code, detail }: Limitation) -> String {
         Code::OcrUnknownScript => {
             "Some lines seem to be in a script that no installed OCR model knows, and were left out."
         }
+        Code::OptionNotApplied => Idle::SENTENCES.get(detail as usize).unwrap_or(&"An option was not used."),
         Code::OcrOutOfMemory => "OCR needs more memory here than a worker may have.",
         Code::OcrUnfinished => "Time ran out before OCR reached the last page.",
         Code::FontNotDrawn => "A font is missing or damaged, so some text could not be drawn.",

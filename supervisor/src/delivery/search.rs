@@ -4,14 +4,16 @@ use std::io::Write;
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::ops::Range;
 
-use docmoat_protocol::{Block, Frame};
+use docmoat_protocol::{Block, BlockKind, Frame, SectionKind};
 use memchr::memmem::Finder;
 use unicode_normalization::char::canonical_combining_class;
 
-use super::fold::fold;
+use super::fold::{fold, folded};
 use super::walk::{Spot, Walk};
 use super::{Consumer, Event, Render, Summary};
-use crate::caps::{DEFAULT_MATCHES, LONGEST_QUERY_BYTES, LONGEST_SNIPPET_BYTES, MOST_MATCHES};
+use crate::caps::{
+    DEFAULT_MATCHES, LONGEST_PATH_HEADING_BYTES, LONGEST_QUERY_BYTES, LONGEST_SNIPPET_BYTES, MOST_MATCHES,
+};
 use crate::error::{Error, ErrorCode, Result};
 use crate::options::Searching;
 use crate::reading::Match;
@@ -22,6 +24,9 @@ const CONTEXT_BYTES: usize = 80;
 pub struct Search<'a> {
     walk: Walk<'a>,
     query: Finder<'static>,
+    /// The further words that a block must have, where the query is only the first.
+    others: Option<Vec<String>>,
+    heading: Option<String>,
     most: usize,
     matches: Vec<Match>,
     /// The text being searched. It starts with the end of the piece before, if this block goes on from one.
@@ -35,8 +40,8 @@ pub struct Search<'a> {
 
 impl<'a> Search<'a> {
     pub fn new(walk: Walk<'a>, query: &str, searching: &Searching) -> Result<Self> {
-        let mut folded = String::new();
-        fold(query.trim(), |character, _| folded.push(character));
+        let mut words = query.split_whitespace().map(folded).filter(|word| !word.is_empty());
+        let folded = if searching.all_words { words.next().unwrap_or_default() } else { folded(query) };
         if folded.is_empty() || query.len() > LONGEST_QUERY_BYTES {
             let hint = format!("Give a word or phrase of up to {LONGEST_QUERY_BYTES} bytes.");
             return Err(ErrorCode::BadRequest.error("The query is empty or too long.", hint));
@@ -44,6 +49,8 @@ impl<'a> Search<'a> {
         Ok(Self {
             walk,
             query: Finder::new(&folded).into_owned(),
+            others: searching.all_words.then(|| words.collect()),
+            heading: None,
             most: searching.max_matches.map_or(DEFAULT_MATCHES, |most| most.get() as usize).min(MOST_MATCHES),
             matches: Vec::new(),
             window: String::new(),
@@ -55,6 +62,10 @@ impl<'a> Search<'a> {
     }
 
     fn block(&mut self, block: &Block) -> Result<ControlFlow<()>> {
+        if block.kind == BlockKind::Heading && !block.continued {
+            let words = block.text[..block.text.floor_char_boundary(LONGEST_PATH_HEADING_BYTES)].split_whitespace();
+            self.heading = (!block.is_concealed()).then(|| words.collect::<Vec<_>>().join(" "));
+        }
         let Some(spot) = self.walk.arrive(block)? else { return Ok(Continue(())) };
         let kept = if block.continued { self.window.len().saturating_sub(LONGEST_SNIPPET_BYTES) } else { usize::MAX };
         let dropped = self.window.ceil_char_boundary(kept.max(self.carried.1));
@@ -70,7 +81,9 @@ impl<'a> Search<'a> {
         };
         for found in self.find().into_iter().filter(|found| found.end > tail_bytes) {
             if self.matches.len() == self.most {
-                self.next_cursor = self.walk.cursor(spot_of(found.start), true);
+                // The other words may come before the first.
+                let start = if self.others.is_some() { spot } else { spot_of(found.start) };
+                self.next_cursor = self.walk.cursor(start, true);
                 return Ok(Break(()));
             }
             let (Some(section), Some(anchors)) = (&self.walk.section, self.walk.anchors()) else { break };
@@ -83,6 +96,8 @@ impl<'a> Search<'a> {
             self.matches.push(Match {
                 anchor: anchors.of(block.anchor).to_string(),
                 attachment: holder.map(|entry| entry.number.to_string()),
+                kind: block.kind.name().into(),
+                heading: self.heading.clone(),
                 snippet,
                 cursor: self.walk.cursor(spot_of(around.start), true).unwrap_or_default(),
                 hidden: block.hidden || section.hidden,
@@ -101,8 +116,9 @@ impl<'a> Search<'a> {
         // `cafe` is not the start of `café`.
         let is_whole =
             |&start: &usize| !folded[start + length..].starts_with(|next| canonical_combining_class(next) > 0);
-        let starts: Vec<usize> = self.query.find_iter(folded.as_bytes()).filter(is_whole).collect();
-        if starts.is_empty() {
+        let most = if self.others.is_some() { 1 } else { usize::MAX };
+        let starts: Vec<usize> = self.query.find_iter(folded.as_bytes()).filter(is_whole).take(most).collect();
+        if starts.is_empty() || !self.others.iter().flatten().all(|word| folded.contains(word)) {
             return Vec::new();
         }
         let mut origins = Vec::with_capacity(folded.len());
@@ -129,11 +145,15 @@ fn context(text: &str, found: Range<usize>) -> Range<usize> {
     first_word.map_or(start, |blank| start + blank + 1)..last_word.map_or(end, |blank| found.end + blank)
 }
 
-impl<'a> Consumer<'a> for Search<'a> {
+impl Consumer for Search<'_> {
     fn take(&mut self, event: Event) -> Result<ControlFlow<()>> {
         self.walk.observe(event)?;
         if let Event::Failed(error) = event {
             self.walk.note_failure(error);
+        }
+        let starts_anew = |frame: &Frame| matches!(frame, Frame::Section(it) if matches!(it.kind, SectionKind::Slide | SectionKind::Sheet));
+        if matches!(event, Event::Enter(_)) || matches!(event, Event::Frame(frame, _) if starts_anew(frame)) {
+            self.heading = None;
         }
         let Event::Frame(frame, _) = event else { return Ok(Continue(())) };
         match frame {
@@ -150,7 +170,8 @@ impl<'a> Consumer<'a> for Search<'a> {
         Ok(Continue(()))
     }
 
-    fn walk(&mut self) -> &mut Walk<'a> {
-        &mut self.walk
+    /// The blocks before the cursor tell which heading it is under.
+    fn skip(&mut self, _: u32) -> u32 {
+        0
     }
 }

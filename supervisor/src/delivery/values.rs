@@ -121,7 +121,7 @@ pub fn block(block: &wire::Block, anchors: &Anchors) -> Block {
         continued: block.continued,
         hidden: block.hidden,
         concealed: block.is_concealed(),
-        bbox: block.bbox.map(|it| [it.x, it.y, it.width, it.height].map(rounded)),
+        bbox: block.bbox.map(bbox),
         table: block.table.map(|table| table.table),
         cells,
         spans: spans(block),
@@ -144,6 +144,10 @@ fn cell(cell: &wire::Cell, text: &str) -> Cell {
     let [column_span, row_span] = [cell.column_span, cell.row_span].map(|span| (span > 1).then_some(span));
     let wire::Cell { column, hidden, .. } = *cell;
     Cell { column, text: text.into(), value, formula: cell.formula.clone(), column_span, row_span, hidden }
+}
+
+pub fn bbox(rect: wire::Rect) -> [f64; 4] {
+    [rect.x, rect.y, rect.width, rect.height].map(rounded)
 }
 
 /// A hundredth of a point is finer than any reader needs.

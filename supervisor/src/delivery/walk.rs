@@ -9,8 +9,8 @@ use super::anchors::Anchors;
 use super::attachments::Levels;
 use super::cursor::{self, Cursor};
 use super::no_text::Evidence;
-use super::notes::{Circumstances, Notes, Scope};
-use super::{Event, Head, Summary, Upload};
+use super::notes::{Circumstances, Idle, Notes, Scope};
+use super::{Event, Head, Selection, Summary, Upload};
 use crate::advice::Audience;
 use crate::caps::LONGEST_HEADER_BYTES;
 use crate::error::{Error, Result};
@@ -31,16 +31,30 @@ pub struct Plan {
 }
 
 impl Plan {
+    /// For these sections of the document itself.
+    pub fn own(sections: SectionRange) -> Self {
+        Self { start: AttachmentNumber::default(), sections, figures_before: None, contents: None }
+    }
+
     pub fn whole(options: &Options) -> Self {
         let contents = Some(if options.attachments == Attachments::List { Contents::Names } else { Contents::Files });
-        Self { start: AttachmentNumber::default(), sections: SectionRange::ALL, figures_before: None, contents }
+        Self { contents, ..Self::own(SectionRange::ALL) }
     }
 }
 
+/// The part that a cursor reads on in. The request need not name it again.
+pub fn selection_in(cursor: &str, options: &Options) -> Result<Selection> {
+    let held = Cursor::decode(cursor).ok_or_else(Cursor::damaged)?.selection;
+    let selection = held.unwrap_or_else(|| Selection::of(vec![SectionRange::ALL]));
+    if [0, selection.asked].contains(&options.selection_digest()) { Ok(selection) } else { Err(Cursor::stale()) }
+}
+
 pub struct Walk<'a> {
-    upload: &'a Upload,
+    pub upload: &'a Upload,
     name: Option<&'a str>,
     options: ParseOptions,
+    selection: &'a Selection,
+    /// Its hull.
     range: SectionRange,
     contents: Option<Contents>,
     start: Option<Cursor>,
@@ -63,6 +77,8 @@ pub struct Walk<'a> {
     evidence: Evidence,
     circumstances: Circumstances,
     pub notes: Notes,
+    /// Options of the request that no document so far has had a use for.
+    pub idle: Vec<Idle>,
 }
 
 /// Where in a section a block's undelivered text starts.
@@ -73,20 +89,23 @@ pub struct Spot {
 }
 
 impl<'a> Walk<'a> {
-    pub fn new(upload: &'a Upload, options: &'a Options, cursor: Option<&str>, audience: Audience) -> Result<Self> {
+    pub fn new(
+        upload: &'a Upload,
+        options: &'a Options,
+        selection: &'a Selection,
+        cursor: Option<&str>,
+        audience: Audience,
+    ) -> Result<Self> {
         let start = cursor.map(|text| Cursor::decode(text).ok_or_else(Cursor::damaged)).transpose()?;
-        let asked = options.sections.map(|sections| sections.0);
-        if asked.zip(start.as_ref()).is_some_and(|(asked, start)| asked != start.range) {
-            return Err(Cursor::stale());
-        }
         let (is_attachment, cursor) = (!options.selection().is_empty(), start.as_ref());
-        let range = cursor.map(|start| start.range).or(asked).unwrap_or(SectionRange::ALL);
+        let range = selection.hull();
         Ok(Self {
             upload,
             name: if is_attachment { None } else { options.name.as_deref() },
             options: options.for_parser(),
+            selection,
             range,
-            contents: Plan::whole(options).contents.filter(|_| range == SectionRange::ALL),
+            contents: Plan::whole(options).contents.filter(|_| selection.is_whole()),
             parser_version: String::new(),
             root: None,
             levels: Levels::resumed(cursor.map_or(0, |start| start.announced.into())),
@@ -101,6 +120,7 @@ impl<'a> Walk<'a> {
             circumstances: Circumstances { audience, is_attachment, ..Default::default() },
             notes: Notes::after_loss(cursor.is_some_and(|start| start.after_loss)),
             start,
+            idle: Vec::new(),
         })
     }
 
@@ -109,7 +129,8 @@ impl<'a> Walk<'a> {
         Plan {
             start: AttachmentNumber(start.map(|start| start.attachment.clone()).unwrap_or_default()),
             sections: SectionRange { first: start.map_or(self.range.first, |start| start.section), ..self.range },
-            figures_before: start.and_then(|start| start.figures_before),
+            // A filter keeps figures from being counted.
+            figures_before: start.and_then(|start| start.figures_before).filter(|_| !self.selection.is_narrow()),
             contents: self.contents,
         }
     }
@@ -164,6 +185,7 @@ impl<'a> Walk<'a> {
                     self.figures = [Some(0); 2];
                 }
                 self.circumstances.is_drawable |= entry.document.as_ref().is_some_and(|it| it.format.is_drawable());
+                self.idle.retain(|option| !entry.document.as_ref().is_some_and(|it| option.applies_to(it.format)));
                 self.has_text |= self.contents == Some(Contents::Names);
                 self.header = None;
                 self.levels.enter(entry);
@@ -193,6 +215,7 @@ impl<'a> Walk<'a> {
             }
             Frame::Document(document) => {
                 self.circumstances.is_drawable = document.format.is_drawable();
+                self.idle.retain(|option| !option.applies_to(document.format));
                 self.root = Some(document.clone());
             }
             Frame::Section(section) => {
@@ -309,7 +332,7 @@ impl<'a> Walk<'a> {
         let cursor = Cursor {
             binding: self.binding(),
             format: self.root.as_ref()?.format,
-            range: self.range,
+            selection: Some(self.selection.clone()).filter(|own| own.asked != 0),
             attachment: self.levels.number().0,
             announced: if leaves_gap { 0 } else { self.levels.announced.min(self.levels.number().depth()) as u8 },
             section,
@@ -334,7 +357,9 @@ impl<'a> Walk<'a> {
 
     /// Whether the first request asked for every section.
     pub fn covers_all(&self) -> bool {
-        self.range.first == 1 && self.root.as_ref().is_some_and(|document| self.range.last >= document.section_count)
+        !self.selection.is_narrow()
+            && self.range.first == 1
+            && self.root.as_ref().is_some_and(|document| self.range.last >= document.section_count)
     }
 
     pub fn head(&self, last_shown: Option<u32>) -> Option<Head<'_>> {
@@ -344,6 +369,7 @@ impl<'a> Walk<'a> {
             document: self.root.as_ref()?,
             parser_version: &self.parser_version,
             shown: (self.plan().sections.first, last_shown),
+            is_narrow: self.selection.is_narrow(),
             start: self.plan().start.spelled(),
         })
     }
@@ -352,10 +378,18 @@ impl<'a> Walk<'a> {
         let has_seen_all = next_cursor.is_none() && self.covers_all();
         let complete = has_seen_all && !self.start.as_ref().is_some_and(|start| start.after_gap);
         let (document, Plan { start, sections, .. }) = (self.root.clone().ok_or_else(Error::internal)?, self.plan());
+        for option in self.idle.drain(..) {
+            self.notes.add(
+                Limitation { code: LimitationCode::OptionNotApplied, detail: option as u32 },
+                &Scope::default(),
+                None,
+            );
+        }
         let past_the_last = (document.section_count.saturating_add(1), document.section_count);
         Ok(Summary {
             document,
             shown: if start.depth() > 0 { past_the_last } else { (sections.first, last_shown) },
+            is_narrow: self.selection.is_narrow(),
             attachments: std::mem::take(&mut self.levels.listed),
             notes: self.notes.to_vec(self.circumstances),
             extracted: match (self.notes.has_loss, has_seen_all) {

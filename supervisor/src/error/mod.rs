@@ -66,6 +66,8 @@ error_codes! {
     NoText = ("no_text", 3, 422),
     /// The section or attachment asked for does not exist.
     OutOfRange = ("out_of_range", 3, 422),
+    /// The server does not hold the document that the handle names.
+    UnknownDocument = ("unknown_document", 3, 404),
     /// The cursor is from other bytes, other options or another parser version.
     StaleCursor = ("stale_cursor", 3, 409),
     /// The input is over its limit.

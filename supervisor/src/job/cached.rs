@@ -11,8 +11,7 @@ use crate::error::ErrorCode::{Busy, Io, SandboxUnavailable};
 use crate::error::Result;
 
 impl Run<'_> {
-    pub(super) fn feed(&mut self, task: Task, input: &Input, consumer: &mut dyn Consumer) -> Result {
-        let plan = consumer.walk().plan();
+    pub(super) fn feed(&mut self, task: Task, input: &Input, plan: Plan, consumer: &mut dyn Consumer) -> Result {
         if let (Some(cache), Task::Read) = (self.cache, task) {
             return self.feed_through(cache, &plan, input, consumer);
         }
@@ -30,7 +29,7 @@ impl Run<'_> {
         let key = cache::key(&input.upload, &reading, self.watch.limits);
         let mut entry = cache.get(&key);
         self.record.cached = matches!(entry, Some(Entry::Whole(_)));
-        if entry.is_none() && consumer.walk().is_resumed() {
+        if entry.is_none() && self.job.cursor().is_some() {
             cache.put(key, entry.insert(self.read_whole(cache, &whole, input)?).clone());
         }
         if let Some(Entry::Whole(recording)) = entry {

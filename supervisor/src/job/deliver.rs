@@ -6,9 +6,8 @@ use docmoat_protocol::Task;
 
 use super::{Input, Job, Run, Work};
 use crate::caps::LONGEST_PASSWORD_BYTES;
-use crate::delivery::{Pager, Render, Search, Summary, Upload, Walk};
+use crate::delivery::{Pager, Render, Search, Summary, Upload, Walk, selection_in};
 use crate::error::{Error, ErrorCode, Result};
-use crate::options::Region;
 
 impl Run<'_> {
     /// When this returns the workers are being killed, and may not be gone yet.
@@ -22,11 +21,15 @@ impl Run<'_> {
 
     fn validate(&self, upload: &Upload) -> Result {
         let Job { options, limits, .. } = self.job;
-        let mut texts = [&options.password, &options.encoding].into_iter().flatten();
+        if let Work::Chunk(chunking) = &self.job.work {
+            chunking.validate()?;
+        }
+        let mut texts =
+            [&options.password, &options.encoding, &options.heading, &options.printed].into_iter().flatten();
         Error::unless_input_fits(upload.bytes.len() as u64, limits)?;
         if texts.any(|text| text.len() > LONGEST_PASSWORD_BYTES) {
             let hint = format!("Give one of up to {LONGEST_PASSWORD_BYTES} bytes.");
-            Err(ErrorCode::BadRequest.error("The password or encoding label is too long.", hint))
+            Err(ErrorCode::BadRequest.error("The password, heading or label is too long.", hint))
         } else if self.job.takes_ocr() && !self.audience().has_ocr_models {
             Err(Error::no_models("OCR needs its models, and docmoat was started without them."))
         } else {
@@ -35,34 +38,34 @@ impl Run<'_> {
     }
 
     fn work_on(&mut self, input: &Input, render: &mut dyn Render, out: &mut dyn Write) -> Result<Summary> {
-        let (job, audience) = (self.job, self.audience());
-        let walk = |cursor: &Option<String>| Walk::new(&input.upload, &input.options, cursor.as_deref(), audience);
-        match &job.work {
-            Work::Read(paging, bounds) => {
-                let mut pager = Pager::new(walk(&paging.cursor)?, render, out).paged(paging, *bounds, &job.limits);
-                let outcome = self.read(input, paging.region, &mut pager);
-                pager.finish(outcome)
-            }
-            Work::Info => {
-                let mut pager = Pager::new(walk(&None)?, render, out);
-                let outcome = self.feed(Task::Info, input, &mut pager);
-                pager.finish(outcome)
-            }
+        let job = self.job;
+        if let Work::Render(rendering) = &job.work {
+            return self.render(input, rendering, out);
+        }
+        let selection =
+            job.cursor().map_or_else(|| self.resolve(input), |cursor| selection_in(cursor, &input.options))?;
+        let mut walk = Walk::new(&input.upload, &input.options, &selection, job.cursor(), self.audience())?;
+        walk.idle = job.particular_options();
+        let plan = walk.plan();
+        let (mut pager, task) = match &job.work {
             Work::Search(query, searching) => {
-                let mut search = Search::new(walk(&searching.cursor)?, query, searching)?;
-                self.feed(Task::Read, input, &mut search)?;
-                search.finish(render, out)
+                let mut search = Search::new(walk, query, searching)?;
+                self.feed_selected(Task::Read, input, plan, &selection, &mut search)?;
+                return search.finish(render, out);
             }
-            Work::Render(rendering) => self.render(input, rendering, out),
-        }
-    }
-
-    fn read(&mut self, input: &Input, region: Option<Region>, pager: &mut Pager) -> Result {
-        match self.feed(Task::Read, input, pager) {
+            Work::Read(paging, bounds) => {
+                (Pager::new(walk, render, out).paged(paging, *bounds, &job.limits), Task::Read)
+            }
+            Work::Chunk(_) => (Pager::new(walk, render, out).whole(), Task::Read),
+            Work::Info | Work::Render(_) => (Pager::new(walk, render, out), Task::Info),
+        };
+        let outcome = match (self.feed_selected(task, input, plan, &selection, &mut pager), &job.work) {
             // The pages that OCR finished in time are worth having.
-            Err(error) if error.is_of_ocr_time && pager.stop_before_section() => {}
-            outcome => outcome?,
-        }
-        self.illustrate(input, region, pager)
+            (Err(error), Work::Read(..)) if error.is_of_ocr_time && pager.stop_before_section() => Ok(()),
+            (outcome, _) => outcome,
+        };
+        let region = if let Work::Read(paging, _) = &job.work { paging.region } else { None };
+        let outcome = outcome.and_then(|()| self.illustrate(input, region, &mut pager));
+        pager.finish(outcome)
     }
 }

@@ -37,6 +37,7 @@ impl Run<'_> {
         Ok(Summary {
             document,
             shown: (number, number),
+            is_narrow: false,
             attachments: Vec::new(),
             notes: notes.to_vec(Circumstances { audience: self.audience(), ..Circumstances::default() }),
             extracted: if notes.has_loss { Extracted::Partial } else { Extracted::Unknown },

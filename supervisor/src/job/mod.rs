@@ -10,6 +10,7 @@ mod images;
 mod ocr;
 mod record;
 mod run;
+mod select;
 mod share;
 mod tree;
 
@@ -19,14 +20,15 @@ pub use self::record::Record;
 pub use self::run::Run;
 use crate::advice::Dialect;
 use crate::caps::LARGEST_ATTACHED_BYTES;
-use crate::delivery::{Bounds, Json, OutputFormat, Prose, Renderer, Upload, View};
+use crate::delivery::{Bounds, Chunks, Idle, Json, OutputFormat, Prose, Renderer, Upload, View};
 use crate::error::{ErrorCode, Result};
 use crate::limits::Limits;
-use crate::options::{Images, Ocr, Options, Paging, Rendering, Searching};
+use crate::options::{Chunking, Images, Ocr, Options, Paging, Rendering, Searching};
 
 #[derive(Clone)]
 pub enum Work {
     Read(Paging, Bounds),
+    Chunk(Chunking),
     Info,
     Search(String, Searching),
     Render(Rendering),
@@ -40,6 +42,7 @@ impl Work {
     pub fn name(&self) -> &'static str {
         match self {
             Self::Read(..) => "read",
+            Self::Chunk(_) => "chunk",
             Self::Info => "info",
             Self::Search(..) => "search",
             Self::Render(_) => "render",
@@ -73,8 +76,33 @@ impl Job {
         if self.view.dialect == Dialect::Mcp { LARGEST_ATTACHED_BYTES } else { usize::MAX }
     }
 
+    /// Whether its reply is JSON lines, which have no place for notes.
+    pub fn is_in_lines(&self) -> bool {
+        matches!(self.work, Work::Chunk(_)) && self.view.format != Some(OutputFormat::Json)
+    }
+
     pub fn takes_ocr(&self) -> bool {
-        self.options.ocr.unwrap_or_default() != Ocr::Off && matches!(self.work, Work::Read(..) | Work::Search(..))
+        self.options.ocr.unwrap_or_default() != Ocr::Off
+            && matches!(self.work, Work::Read(..) | Work::Chunk(_) | Work::Search(..))
+    }
+
+    /// The options that it sets and that only some formats have a use for.
+    fn particular_options(&self) -> Vec<Idle> {
+        let wants_all_images = matches!(&self.work, Work::Read(paging, _) if paging.images == Images::All);
+        let set = [
+            (Idle::Images, wants_all_images),
+            (Idle::ForcedOcr, self.takes_ocr() && self.options.ocr == Some(Ocr::Force)),
+            (Idle::Formulas, self.view.formulas),
+            (Idle::Delimiter, self.options.delimiter.is_some()),
+        ];
+        set.into_iter().filter_map(|(option, is_set)| is_set.then_some(option)).collect()
+    }
+
+    fn cursor(&self) -> Option<&str> {
+        match &self.work {
+            Work::Read(Paging { cursor, .. }, _) | Work::Search(_, Searching { cursor, .. }) => cursor.as_deref(),
+            _ => None,
+        }
     }
 
     /// Whether its caller takes a piece and follows the cursor.
@@ -92,6 +120,7 @@ impl Job {
     /// The renderer that the view asks for.
     pub fn renderer(&self) -> Renderer {
         match (self.view.format, &self.work) {
+            (_, Work::Chunk(chunking)) => Box::new(Chunks::new(chunking.clone(), self.view)),
             (Some(OutputFormat::Json), work) => Box::new(Json::new(matches!(work, Work::Info))),
             (_, Work::Info) => Box::new(Prose::for_info(self.view)),
             _ => Box::new(Prose::new(self.view)),

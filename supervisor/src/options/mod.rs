@@ -1,25 +1,38 @@
 //! What a caller may ask of a job. The command line, HTTP and the Rust API all fill these types.
 
 mod attachments;
+mod chunking;
 mod pictures;
+mod selection;
 
 use std::num::{NonZeroU32, NonZeroU64};
-use std::str::FromStr;
 
-use docmoat_protocol::{self as wire, NameHint, ParseOptions, SectionRange};
+use docmoat_protocol::{self as wire, NameHint, ParseOptions, codec};
+use sha2::{Digest, Sha256};
 
 pub use self::attachments::{AttachmentNumber, Attachments};
+pub use self::chunking::{Chunking, TokenCounter};
 pub use self::pictures::{ImageFormat, Images, Ocr, Region, Rendering, attached_framing};
-use crate::error::{Error, ErrorCode};
+pub(crate) use self::selection::Area;
+pub use self::selection::{CellRange, Sections};
 
 /// How to parse a document. It has no `Debug`, because it holds the password.
 #[derive(Clone, Default)]
 #[cfg_attr(feature = "clap", derive(clap::Args), command(about = None, long_about = None))]
 #[non_exhaustive]
 pub struct Options {
-    /// Only these pages, sheets or slides: 3, 2-5 or 10-
+    /// Only these pages, sheets or slides, by number or a sheet's name: 1,3,7-9,10- or Summary
     #[cfg_attr(feature = "clap", arg(long, visible_alias = "pages", value_name = "RANGE", value_parser = Sections::parse))]
     pub sections: Option<Sections>,
+    /// Only the pages that are printed with these numbers: 47, iv or 47-49
+    #[cfg_attr(feature = "clap", arg(long, value_name = "LABEL"))]
+    pub printed: Option<String>,
+    /// Only this heading and all beneath it. Its number or some of its words will do
+    #[cfg_attr(feature = "clap", arg(long, value_name = "TEXT"))]
+    pub heading: Option<String>,
+    /// Only these cells, as in Budget!A1:F200
+    #[cfg_attr(feature = "clap", arg(long, value_name = "CELLS", value_parser = CellRange::parse))]
+    pub range: Option<CellRange>,
     /// What to do with text that a person looking at the page cannot see
     #[cfg_attr(feature = "clap", arg(long, value_enum, default_value_t, value_name = "CHOICE"))]
     pub concealed: Concealed,
@@ -88,6 +101,9 @@ pub struct Searching {
     /// Stop after this many matches, up to 1000 [default: 20]
     #[cfg_attr(feature = "clap", arg(long, value_name = "N"))]
     pub max_matches: Option<NonZeroU32>,
+    /// Match a paragraph or row that has all of the words, in any order
+    #[cfg_attr(feature = "clap", arg(long))]
+    pub all_words: bool,
     /// Go on from the next_cursor of an earlier search
     #[cfg_attr(feature = "clap", arg(long))]
     pub cursor: Option<String>,
@@ -117,33 +133,6 @@ pub enum Revisions {
     Show,
 }
 
-/// A range of pages, sheets or slides. Parse it from `3`, `2-5` or `10-`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Sections(pub(crate) SectionRange);
-
-impl Sections {
-    fn parse(text: &str) -> Result<Self, &'static str> {
-        let number = |digits: &str| digits.trim().parse().ok().map(NonZeroU32::get);
-        let (first, last) = match text.split_once(['-', '–']) {
-            Some((first, last)) if last.trim().is_empty() => (number(first), Some(u32::MAX)),
-            Some((first, last)) => (number(first), number(last)),
-            None => (number(text), number(text)),
-        };
-        let range = first.zip(last).map(|(first, last)| SectionRange { first, last });
-        range.filter(|it| it.first <= it.last).map(Self).ok_or("expected one range from 1 up: 3, 2-5 or 10-")
-    }
-}
-
-impl FromStr for Sections {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self, Error> {
-        Self::parse(text).map_err(|_| {
-            ErrorCode::BadRequest.error("The range is not valid.", "Give one range from 1 up: 3, 2-5 or 10-")
-        })
-    }
-}
-
 #[cfg(feature = "clap")]
 fn parse_label(text: &str) -> Result<String, &'static str> {
     (text.len() <= 64).then(|| text.trim().to_ascii_lowercase()).ok_or("expected a label such as windows-1252")
@@ -163,6 +152,16 @@ impl Options {
     pub(crate) fn selection(&self) -> Vec<u32> {
         let nested = self.nested_attachment.iter().flat_map(|number| &number.0).copied();
         self.attachment.map(NonZeroU32::get).into_iter().chain(nested).collect()
+    }
+
+    /// Tells the parts that requests name apart. It is 0 where none is named.
+    pub(crate) fn selection_digest(&self) -> u32 {
+        let (named, mut bytes) = ((&self.sections, &self.printed, &self.heading, &self.range), Vec::new());
+        if let (None, None, None, None) = named {
+            return 0;
+        }
+        codec::encode(&named, &mut bytes);
+        Sha256::digest(bytes).iter().take(4).fold(0, |sum, &byte| sum << 8 | u32::from(byte)).max(1)
     }
 
     /// But for what the name suggests, which differs from one attachment to the next.

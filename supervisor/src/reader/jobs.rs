@@ -30,7 +30,7 @@ pub(super) struct Shared {
     slots: Arc<Semaphore>,
     /// Those that jobs take in place of theirs when they come to OCR.
     ocr_slots: Arc<Semaphore>,
-    /// Jobs that may have a worker. A slot is also held during an upload and a reply.
+    /// Jobs that may have a worker. A slot is also held during a large reply.
     running: AtomicUsize,
     pool: Pool,
     cache: Option<Cache>,
@@ -139,7 +139,7 @@ impl Reader {
         self.0.slots.clone().try_acquire_owned().ok()
     }
 
-    pub async fn run(&self, slot: Slot, mut render: Renderer, job: Job, document: Bytes) -> Result<Reply> {
+    pub async fn run(&self, slot: Slot, mut render: Renderer, job: Job, document: Upload) -> Result<Reply> {
         let deliver = move |run: &mut Run, upload: &Upload| {
             let mut out = Held { bytes: Vec::new(), limits: &run.job.limits };
             let summary = run.deliver(upload, &mut *render, &mut out)?;
@@ -149,7 +149,7 @@ impl Reader {
         Ok(Reply { body, summary, slot })
     }
 
-    pub async fn identify(&self, slot: Slot, job: Job, document: Bytes) -> Result<FileType> {
+    pub async fn identify(&self, slot: Slot, job: Job, document: Upload) -> Result<FileType> {
         self.perform(slot, job, document, |run, upload| run.identify(upload)).await.map(|done| done.0)
     }
 
@@ -158,7 +158,7 @@ impl Reader {
         &self,
         slot: Slot,
         mut job: Job,
-        document: Bytes,
+        upload: Upload,
         work: impl FnOnce(&mut Run, &Upload) -> Result<T> + Send + 'static,
     ) -> Result<(T, Slot)> {
         job.options.ocr.get_or_insert(self.0.ocr);
@@ -186,7 +186,6 @@ impl Reader {
             };
             let mut run = Run::new(&shared.pool, shared.cache.as_ref(), &job, &is_cancelled);
             run.make_room = &make_room;
-            let upload = Upload::new(document);
             let outcome = work(&mut run, &upload);
             if shared.audit.is_some() {
                 run.record.add_outcome(&upload, outcome.as_ref().err(), started);

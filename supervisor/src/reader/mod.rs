@@ -14,9 +14,9 @@ use crate::error::{Error, Result};
 use crate::job::{Job, Run, Work};
 use crate::limits::Limits;
 use crate::models::OcrModels;
-use crate::options::{Ocr, Options, Paging, Rendering, Searching};
+use crate::options::{Chunking, Ocr, Options, Paging, Rendering, Searching};
 use crate::process::{Program, default_workers};
-use crate::reading::{Coverage, Findings, Info, Markdown, Reading, Rendered};
+use crate::reading::{Chunked, Coverage, Findings, Info, Markdown, Reading, Rendered};
 
 /// How to set up a [`Reader`].
 #[derive(Clone, Debug)]
@@ -97,6 +97,13 @@ impl Reader {
         Ok(Markdown { text, extracted: summary.extracted, next_cursor: summary.next_cursor, images: summary.images })
     }
 
+    /// A whole document in parts that are ready to embed and to cite.
+    pub async fn chunk(&self, document: impl Into<Vec<u8>>, options: &Options, chunking: &Chunking) -> Result<Chunked> {
+        let view = View { format: Some(OutputFormat::Json), ..View::default() };
+        let reply = self.written(self.job(Work::Chunk(chunking.clone()), options, view), document.into()).await?;
+        serde_json::from_slice(&reply.body).map_err(|_| Error::internal())
+    }
+
     /// A PDF page or a photo as an image that holds nothing but pixels.
     pub async fn render(
         &self,
@@ -140,7 +147,7 @@ impl Reader {
     }
 
     async fn written(&self, job: Job, document: Vec<u8>) -> Result<Reply> {
-        self.run(self.slot().await?, job.renderer(), job, document.into()).await
+        self.run(self.slot().await?, job.renderer(), job, Upload::new(document.into())).await
     }
 
     async fn values(&self, work: Work, document: Vec<u8>, options: &Options) -> Result<(Values, Summary)> {
@@ -151,6 +158,6 @@ impl Reader {
             values.room.ok_or_else(|| Error::too_much_output(&run.job.limits).worded_for(Dialect::Rust))?;
             Ok((values, summary?))
         };
-        self.perform(self.slot().await?, job, document.into(), collect).await.map(|done| done.0)
+        self.perform(self.slot().await?, job, Upload::new(document.into()), collect).await.map(|done| done.0)
     }
 }

@@ -4,13 +4,14 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, value_parser};
 use docmoat_supervisor::internal::{MOST_WORKERS, OutputFormat, View};
-use docmoat_supervisor::{Ocr, Options, Paging, Searching};
+use docmoat_supervisor::{Chunking, Ocr, Options, Paging, Searching};
 
 use super::batch::Batch;
 use super::render::Render;
 use crate::flags::{LimitFlags, parse_size};
 use crate::http::{Address, Serving};
 use crate::models::Install;
+use crate::tokenizer::Tokenizer;
 
 /// Reads untrusted documents into located text, each in a fresh process that can do nothing else
 #[derive(Parser)]
@@ -24,11 +25,25 @@ pub struct Cli {
 pub enum Command {
     /// Print a document's text, with its pages, sheets or slides and what could not be read
     Read {
-        /// The document, or - for standard input. With --out-dir, any number of them
+        /// The document, or - for standard input. With --out-dir, any number of them, and folders
         #[arg(value_name = "FILE", required = true)]
         files: Vec<PathBuf>,
         #[command(flatten)]
         paging: Paging,
+        #[command(flatten)]
+        common: Common,
+        #[command(flatten)]
+        batch: Batch,
+    },
+    /// Cut documents into chunks that are ready to embed and to cite, one JSON line for each
+    Chunk {
+        /// Documents and folders, or - for standard input
+        #[arg(value_name = "FILE", required = true)]
+        files: Vec<PathBuf>,
+        #[command(flatten)]
+        chunking: Chunking,
+        #[command(flatten)]
+        tokenizer: Tokenizer,
         #[command(flatten)]
         common: Common,
         #[command(flatten)]

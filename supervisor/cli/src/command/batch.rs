@@ -1,20 +1,21 @@
-//! `read FILE... --out-dir DIR`: many documents on all cores, each of which fails alone.
+//! `read` and `chunk` on many documents on all cores, each of which fails alone.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fs::{self, Permissions};
 use std::io::{self, ErrorKind, Seek, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::mpsc;
 
 use clap::Args;
-use docmoat_supervisor::internal::{MORE_FOLLOWS, OutputFormat, PARTIAL_LINE, Result};
+use docmoat_supervisor::internal::{Job, MORE_FOLLOWS, OutputFormat, PARTIAL_LINE, Result};
 use docmoat_supervisor::{Error, ErrorCode};
 use indicatif::ProgressBar;
 use serde_json::json;
 
 use super::args::Workers;
+use super::folders::{self, Found};
 use super::input;
 use super::output::say;
 use super::runner::Runner;
@@ -22,8 +23,8 @@ use super::runner::Runner;
 #[derive(Args)]
 #[command(next_help_heading = "Many files")]
 pub struct Batch {
-    /// Read every FILE, and write each reading to a file of its own in this folder
-    #[arg(long, value_name = "DIR", conflicts_with_all = ["cursor", "name"])]
+    /// Write the reading of each file to a file of its own in this folder
+    #[arg(long, value_name = "DIR", conflicts_with = "name")]
     pub out_dir: Option<PathBuf>,
     /// Replace outputs that exist already
     #[arg(long, requires = "out_dir")]
@@ -36,47 +37,29 @@ pub struct Batch {
 type Outcome = Result<Vec<String>>;
 
 impl Batch {
-    pub fn run(
-        &self,
-        folder: &Path,
-        files: &[PathBuf],
-        runner: &Runner,
-        workers: usize,
-        out: &mut dyn Write,
-    ) -> Result {
-        if files.iter().any(|file| input::is_standard_input(file)) {
+    pub fn run(&self, named: &[PathBuf], runner: &Runner, workers: usize, out: &mut dyn Write) -> Result {
+        if named.iter().any(|file| input::is_standard_input(file)) {
             return Err(ErrorCode::BadRequest.error("Standard input has no name to write under.", "Name a file."));
+        } else if self.out_dir.is_none() && !runner.job.is_in_lines() {
+            return Err(ErrorCode::BadRequest.error("More than one file is named.", "Pass --out-dir to read them all."));
         }
+        let (files, says_asides) =
+            (folders::expand(named, self.out_dir.as_deref())?, runner.job.view.bare || runner.job.is_in_lines());
+        let Some(folder) = &self.out_dir else {
+            let cut = |index: usize, lines: &mut Vec<u8>| runner.run_patiently(&files[index].path, lines);
+            return conclude(&in_order(&files, workers, says_asides, cut, out)?);
+        };
         fs::create_dir_all(folder).map_err(|error| match error.kind() {
             ErrorKind::AlreadyExists => {
                 ErrorCode::Io.error(format!("{folder:?} is not a folder."), "Give another --out-dir.")
             }
             _ => cannot_save(folder, &error),
         })?;
-        let format = runner.job.view.format.unwrap_or_default();
-        let outputs = output_paths(folder, files, format);
-        let outcomes: Vec<OnceLock<Outcome>> = files.iter().map(|_| OnceLock::new()).collect();
-        let (next, progress) = (AtomicUsize::new(0), ProgressBar::new(files.len() as u64));
-        let work = || {
-            for index in
-                std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed)).take_while(|&it| it < files.len())
-            {
-                let outcome =
-                    outcomes[index].get_or_init(|| self.convert(&files[index], folder, &outputs[index], runner));
-                progress.suspend(|| remark(&files[index], outcome, runner.job.view.bare));
-                progress.inc(1);
-            }
-        };
-        std::thread::scope(|scope| {
-            for _ in 1..workers.min(files.len()) {
-                // With fewer threads the work only takes longer.
-                let _ = std::thread::Builder::new().spawn_scoped(scope, work);
-            }
-            work();
-        });
-        progress.finish_and_clear();
-        let outcomes: Vec<Outcome> = outcomes.into_iter().filter_map(OnceLock::into_inner).collect();
-        out.write_all(listing(files, &outputs, &outcomes, format).as_bytes()).map_err(Error::cannot_write)?;
+        let outputs = output_paths(folder, &files, &runner.job);
+        let convert = |index: usize, _: &mut Vec<u8>| self.convert(&files[index].path, folder, &outputs[index], runner);
+        let outcomes = in_order(&files, workers, says_asides, convert, out)?;
+        let listing = listing(&files, &outputs, &outcomes, runner.job.view.format.unwrap_or_default());
+        out.write_all(listing.as_bytes()).map_err(Error::cannot_write)?;
         conclude(&outcomes)
     }
 
@@ -88,6 +71,7 @@ impl Batch {
         }
         let mut draft = tempfile::tempfile_in(folder).map_err(failed)?;
         let asides = runner.run_patiently(file, &mut draft)?;
+        output.parent().map_or(Ok(()), fs::create_dir_all).map_err(failed)?;
         let named = tempfile::Builder::new().permissions(Permissions::from_mode(0o666)).tempfile_in(folder);
         let mut named = named.map_err(failed)?;
         draft.rewind().and_then(|()| io::copy(&mut draft, named.as_file_mut())).map_err(failed)?;
@@ -98,22 +82,72 @@ impl Batch {
     }
 }
 
+/// Does `work` for each file on all cores. Any JSON lines that it gives are written in the files' order, with their `file`.
+fn in_order(
+    files: &[Found],
+    workers: usize,
+    says_asides: bool,
+    work: impl Fn(usize, &mut Vec<u8>) -> Outcome + Sync,
+    out: &mut dyn Write,
+) -> Result<Vec<Outcome>> {
+    let (next, progress, (sender, done)) =
+        (AtomicUsize::new(0), ProgressBar::new(files.len() as u64), mpsc::sync_channel(workers));
+    std::thread::scope(|scope| {
+        for sender in vec![sender; workers.min(files.len())] {
+            let (next, work) = (&next, &work);
+            let take_turns = move || {
+                let mut turns =
+                    std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed)).take_while(|&it| it < files.len());
+                turns.try_for_each(|index| {
+                    let mut lines = Vec::new();
+                    sender.send((index, work(index, &mut lines), lines)).ok()
+                })
+            };
+            // With fewer threads the work only takes longer.
+            let _ = std::thread::Builder::new().spawn_scoped(scope, take_turns);
+        }
+        let (mut early, mut outcomes) = (BTreeMap::new(), Vec::new());
+        for (index, outcome, lines) in done {
+            progress.inc(1);
+            early.insert(index, (outcome, lines));
+            while let Some((outcome, lines)) = early.remove(&outcomes.len()) {
+                let path = &files[outcomes.len()].path;
+                let opening = format!(r#"{{"file":{},"#, json!(path.to_string_lossy()));
+                // A file that has failed gives no chunk, so that no part of it passes for the whole.
+                let lines = lines.split_inclusive(|&byte| byte == b'\n').filter(|_| outcome.is_ok());
+                let lines: Vec<u8> =
+                    lines.flat_map(|line| [opening.as_bytes(), &line[1..]]).flatten().copied().collect();
+                progress.suspend(|| {
+                    remark(path, &outcome, says_asides);
+                    if lines.is_empty() { Ok(()) } else { out.write_all(&lines).map_err(Error::cannot_write) }
+                })?;
+                outcomes.push(outcome);
+            }
+        }
+        progress.finish_and_clear();
+        let no_thread =
+            || ErrorCode::Busy.error("No thread could be started.", "Try again, or raise the limit on processes.");
+        if outcomes.len() == files.len() { Ok(outcomes) } else { Err(no_thread()) }
+    })
+}
+
 /// Names that differ by more than letter case, from each other and from any input in the folder.
-fn output_paths(folder: &Path, files: &[PathBuf], format: OutputFormat) -> Vec<PathBuf> {
-    let extension = match format {
+fn output_paths(folder: &Path, files: &[Found], job: &Job) -> Vec<PathBuf> {
+    let extension = match job.view.format.unwrap_or_default() {
+        _ if job.is_in_lines() => "jsonl",
         OutputFormat::Markdown => "md",
         OutputFormat::Text => "txt",
         OutputFormat::Json => "json",
     };
-    let folded = |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
-    let real_folder = folder.canonicalize().ok();
-    let real_files = files.iter().filter_map(|file| file.canonicalize().ok());
+    let folded = |path: &Path| path.to_string_lossy().to_lowercase();
+    let real_folder = folder.canonicalize().unwrap_or_else(|_| folder.into());
+    let real_files = files.iter().filter_map(|file| file.path.canonicalize().ok());
     let mut taken: HashSet<String> =
-        real_files.filter(|file| file.parent() == real_folder.as_deref()).map(|file| folded(&file)).collect();
+        real_files.filter_map(|file| file.strip_prefix(&real_folder).ok().map(folded)).collect();
     let mut uses = HashMap::<String, usize>::new();
-    let path_for = |file: &PathBuf| loop {
-        let count = uses.entry(folded(file)).and_modify(|count| *count += 1).or_insert(1);
-        let mut name = file.file_name().unwrap_or_default().to_owned();
+    let path_for = |file: &Found| loop {
+        let mut name = file.within.join(file.path.file_name().unwrap_or_default()).into_os_string();
+        let count = uses.entry(folded(name.as_ref())).and_modify(|count| *count += 1).or_insert(1);
         name.push(if *count == 1 { format!(".{extension}") } else { format!("-{count}.{extension}") });
         if taken.insert(folded(name.as_ref())) {
             break folder.join(name);
@@ -134,10 +168,10 @@ fn cannot_save(path: &Path, error: &io::Error) -> Error {
 }
 
 /// The debug form of a path escapes whatever a terminal would act on.
-fn remark(file: &Path, outcome: &Outcome, is_bare: bool) {
+fn remark(file: &Path, outcome: &Outcome, says_asides: bool) {
     match outcome {
         Err(error) => say(&format!("docmoat: {file:?}: {error}")),
-        Ok(asides) if is_bare => asides.iter().for_each(|line| say(&format!("{file:?}: {line}"))),
+        Ok(asides) if says_asides => asides.iter().for_each(|line| say(&format!("{file:?}: {line}"))),
         Ok(_) => {}
     }
 }
@@ -146,8 +180,8 @@ fn is_partial(asides: &[String]) -> bool {
     asides.iter().any(|line| line == PARTIAL_LINE || line.starts_with(MORE_FOLLOWS))
 }
 
-fn listing(files: &[PathBuf], outputs: &[PathBuf], outcomes: &[Outcome], format: OutputFormat) -> String {
-    let rows = files.iter().zip(outputs).zip(outcomes);
+fn listing(files: &[Found], outputs: &[PathBuf], outcomes: &[Outcome], format: OutputFormat) -> String {
+    let rows = files.iter().map(|file| &file.path).zip(outputs).zip(outcomes);
     if format == OutputFormat::Json {
         let entries = rows.map(|((file, output), outcome)| match (file.to_string_lossy(), outcome) {
             (input, Ok(asides)) => {

@@ -2,6 +2,7 @@
 
 mod args;
 mod batch;
+mod folders;
 mod generate;
 mod input;
 mod output;
@@ -10,10 +11,11 @@ mod render;
 mod runner;
 
 use std::io::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::atomic::AtomicBool;
 
+use clap::parser::ValueSource;
 use clap::{ArgMatches, CommandFactory, FromArgMatches};
 use docmoat_supervisor::internal::{
     DEFAULT_CACHE_BYTES, OutputFormat, Program, Result, Sample, Work, default_workers, kill_all_and_die,
@@ -23,6 +25,7 @@ use nix::sys::signal::{SigSet, Signal};
 use serde_json::json;
 
 use self::args::{Cli, Command, Common, Models, ModelsCommand, Remote, Sandbox, Service, Workers};
+use self::batch::Batch;
 use self::output::{Output, say};
 use self::progress::Progress;
 use self::runner::Runner;
@@ -63,9 +66,10 @@ pub fn main(samples: &[Sample]) -> ExitCode {
 
 fn format_of(command: &Command) -> Option<OutputFormat> {
     match command {
-        Command::Read { common, .. } | Command::Info { common, .. } | Command::Search { common, .. } => {
-            common.view.format
-        }
+        Command::Read { common, .. }
+        | Command::Chunk { common, .. }
+        | Command::Info { common, .. }
+        | Command::Search { common, .. } => common.view.format,
         Command::Check { format, .. } | Command::Models(ModelsCommand::List { format, .. }) => Some(*format),
         _ => None,
     }
@@ -87,14 +91,23 @@ fn usage_error(error: &clap::Error) -> Error {
 
 fn run(command: Command, flags: &ArgMatches, samples: &[Sample], out: &mut Output) -> Result {
     match command {
-        Command::Read { files, paging, common, batch } => match (&files[..], &batch.out_dir) {
-            (_, Some(folder)) => {
-                let workers = batch.workers.count(&common.execution.sandbox);
-                batch.run(folder, &files, &Runner::new(Work::read(paging), common, flags)?, workers, out)
+        Command::Read { paging, batch, .. } if paging.cursor.is_some() && batch.out_dir.is_some() => {
+            Err(ErrorCode::BadRequest.error("A cursor is for one file.", "Leave out --cursor or --out-dir."))
+        }
+        Command::Read { files, paging, common, batch } => {
+            run_on_files(&files, Work::read(paging), common, &batch, flags, out)
+        }
+        Command::Chunk { files, mut chunking, tokenizer, common, batch } => {
+            chunking.tokenizer = tokenizer.load()?;
+            if flags.value_source("tokenizer") == Some(ValueSource::CommandLine)
+                && (chunking.max_tokens.is_none() || common.execution.remote.server.is_some())
+            {
+                let hint =
+                    "Add --max-tokens, as the model's card gives it. With --server, give the tokenizer to the server.";
+                return Err(ErrorCode::BadRequest.error("The tokenizer would not be used.", hint));
             }
-            ([file], None) => run_job(file, Work::read(paging), common, flags, out),
-            _ => Err(ErrorCode::BadRequest.error("More than one file is named.", "Pass --out-dir to read them all.")),
-        },
+            run_on_files(&files, Work::Chunk(chunking), common, &batch, flags, out)
+        }
         Command::Info { input, common } => run_job(&input.file, Work::Info, common, flags, out),
         Command::Search { input, query, searching, common } => {
             run_job(&input.file, Work::Search(query, searching), common, flags, out)
@@ -130,10 +143,29 @@ fn run(command: Command, flags: &ArgMatches, samples: &[Sample], out: &mut Outpu
     }
 }
 
+fn run_on_files(
+    files: &[PathBuf],
+    work: Work,
+    common: Common,
+    batch: &Batch,
+    flags: &ArgMatches,
+    out: &mut Output,
+) -> Result {
+    if let ([file], None) = (files, &batch.out_dir)
+        && !file.is_dir()
+    {
+        return run_job(file, work, common, flags, out);
+    }
+    let workers = batch.workers.count(&common.execution.sandbox);
+    batch.run(files, &Runner::new(work, common, flags)?, workers, out)
+}
+
 fn run_job(file: &Path, work: Work, common: Common, flags: &ArgMatches, out: &mut Output) -> Result {
     let runner = Runner::new(work, common, flags)?;
     let (asides, view) = (runner.run(file, Progress::start(), out)?, runner.job.view);
-    if view.bare && view.format != Some(OutputFormat::Json) && matches!(runner.job.work, Work::Read(..)) {
+    if view.bare && view.format != Some(OutputFormat::Json) && matches!(runner.job.work, Work::Read(..))
+        || runner.job.is_in_lines()
+    {
         asides.iter().for_each(|line| say(line));
     }
     Ok(())

@@ -99,7 +99,7 @@ fn target(job: &Job, flags: &ArgMatches) -> String {
     match &job.work {
         Work::Read(..) => query.append_pair("whole", "true"),
         Work::Search(words, _) => query.append_pair("q", words),
-        Work::Info | Work::Render(_) => &mut query,
+        Work::Chunk(_) | Work::Info | Work::Render(_) => &mut query,
     };
     match (&job.work, job.view.format) {
         // The output file's name may have chosen it.

@@ -4,6 +4,7 @@ mod access;
 mod client;
 mod compat;
 mod envelope;
+mod handles;
 mod metadata;
 mod openapi;
 mod pace;
@@ -49,7 +50,9 @@ pub use self::socket::Address;
 use self::socket::{Listener, Stream};
 use crate::audit::Audit;
 use crate::caps::{CONNECTION_BUFFER_BYTES, LONGEST_IDLE_TIME, LONGEST_QUEUE_TIME, MOST_CONNECTIONS};
+use crate::flags::parse_size;
 use crate::service::{self, Signals};
+use crate::tokenizer::Tokenizer;
 
 const PASSWORD_HEADER: &str = "x-docmoat-password";
 /// `--server` names itself so, and is told how to go on in flags.
@@ -73,6 +76,11 @@ pub struct Serving {
     /// End, with every worker, when standard input closes, as it does when the parent dies
     #[arg(long)]
     exit_on_stdin_close: bool,
+    /// Memory for documents that are uploaded once and used by their handles [default: twice --max-input]
+    #[arg(long, env = "DOCMOAT_HANDLES_SIZE", value_name = "SIZE", value_parser = parse_size)]
+    handles_size: Option<u64>,
+    #[command(flatten)]
+    tokenizer: Tokenizer,
     /// What that file or credential holds.
     #[arg(skip)]
     pub token: Option<String>,
@@ -93,6 +101,7 @@ async fn run(serving: Serving, passed: ListenFd, reader: Reader, audit: Arc<Audi
     let addresses = |listeners: &[Listener]| listeners.iter().map(Listener::address).collect::<io::Result<Vec<_>>>();
     let planned = if listeners.is_empty() { Ok(vec![serving.listen.clone()]) } else { addresses(&listeners) };
     let access = access(&serving, &planned.map_err(cannot_listen)?, cannot_listen)?;
+    let tokenizer = serving.tokenizer.load()?;
     let proof = reader.prove().await?;
     let stdin = serving.exit_on_stdin_close.then(service::stdin).transpose()?;
     if listeners.is_empty() {
@@ -105,7 +114,8 @@ async fn run(serving: Serving, passed: ListenFd, reader: Reader, audit: Arc<Audi
         audit.event("listening", &facts);
     }
 
-    let server = Arc::new(Server::new(reader, audit, access, proof.landlock_abi));
+    let server = Arc::new(Server::new(reader, audit, access, proof.landlock_abi, serving.handles_size, tokenizer));
+    tokio::spawn(Server::expire_handles(Arc::downgrade(&server)));
     let (connections, draining) = (Arc::new(Semaphore::new(MOST_CONNECTIONS as usize)), CancellationToken::new());
     let mut acceptors: JoinSet<()> =
         listeners.into_iter().map(|it| accept(it, server.clone(), connections.clone(), draining.clone())).collect();

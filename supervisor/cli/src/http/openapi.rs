@@ -21,8 +21,7 @@ fn complete() -> Value {
     let mut document: Value = serde_json::from_str(include_str!("openapi.json")).expect("a test parses it");
     document["info"]["version"] = env!("CARGO_PKG_VERSION").into();
     let codes: Vec<&str> = ErrorCode::ALL.iter().map(|code| code.name()).collect();
-    document["components"]["schemas"]["Failure"]["properties"]["error"]["properties"]["code"]["examples"] =
-        codes.into();
+    document["components"]["schemas"]["Error"]["properties"]["code"]["examples"] = codes.into();
 
     let mut codes_by_status = BTreeMap::<u16, Vec<&str>>::new();
     for code in ErrorCode::ALL.iter().filter(|code| !matches!(code, ErrorCode::ForbiddenPath | ErrorCode::Unreachable))
@@ -49,6 +48,7 @@ fn success(operation: Operation) -> Value {
     let reading = |name| json!({ "application/json": named(name), "text/markdown": text, "text/plain": text });
     let content = match operation {
         Operation::Read => reading("Reading"),
+        Operation::Chunk => json!({ "application/json": named("Chunked"), "application/x-ndjson": text }),
         Operation::Info => reading("Info"),
         Operation::Search => reading("Findings"),
         Operation::Render => json!({ "image/png": {}, "image/jpeg": {} }),
@@ -80,7 +80,9 @@ fn parameter(arg: &Arg) -> Value {
         }
         Some("SIZE") => json!({ "type": "string", "pattern": "^[0-9]{1,9}([kMG]B|[KMG]iB)?$" }),
         Some("NUMBER") => json!({ "type": "string", "pattern": r"^[1-9][0-9]{0,8}(\.[1-9][0-9]{0,8}){0,7}$" }),
-        Some("RANGE") => json!({ "type": "string", "pattern": "^[1-9][0-9]{0,8}(-([1-9][0-9]{0,8})?)?$" }),
+        Some("COUNT") => json!({ "type": "integer", "minimum": 0, "maximum": u32::MAX }),
+        Some("CELLS") => json!({ "type": "string", "examples": ["Budget!A1:F200"] }),
+        Some("RANGE") => json!({ "type": "string", "examples": ["1,3,7-9", "Summary"] }),
         _ => json!({ "type": "string", "minLength": u8::from(arg.is_required_set()) }),
     };
     json!({

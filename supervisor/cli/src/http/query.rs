@@ -6,7 +6,7 @@ use std::sync::{LazyLock, Mutex, PoisonError};
 use clap::error::{ContextKind, ErrorKind};
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
 use docmoat_supervisor::internal::{Job, OutputFormat, Result, View, Work};
-use docmoat_supervisor::{Error, ErrorCode, Limits, Options, Paging, Rendering, Searching};
+use docmoat_supervisor::{Chunking, Error, ErrorCode, Limits, Options, Paging, Rendering, Searching};
 
 use crate::flags::{LimitFlags, Source};
 use crate::service::one_reply;
@@ -17,6 +17,7 @@ pub enum Operation {
     Info,
     Search,
     Render,
+    Chunk,
 }
 
 /// Built once each, since building costs more than parsing.
@@ -24,10 +25,10 @@ static PARSERS: LazyLock<Vec<Mutex<Command>>> =
     LazyLock::new(|| Operation::ALL.iter().map(|operation| Mutex::new(operation.parameters())).collect());
 
 impl Operation {
-    pub const ALL: &[Self] = &[Self::Read, Self::Info, Self::Search, Self::Render];
+    pub const ALL: &[Self] = &[Self::Read, Self::Info, Self::Search, Self::Render, Self::Chunk];
 
     pub fn name(self) -> &'static str {
-        ["read", "info", "search", "render"][self as usize]
+        ["read", "info", "search", "render", "chunk"][self as usize]
     }
 
     pub fn at(path: &str) -> Option<Self> {
@@ -43,32 +44,40 @@ impl Operation {
                     .action(ArgAction::SetTrue)
                     .help("Drop the default budgets of one reply"),
             ),
+            Self::Chunk => Chunking::augment_args(command),
             Self::Info => command,
             Self::Search => Searching::augment_args(command)
                 .arg(Arg::new("q").long("q").required(true).help("The literal text to find")),
             Self::Render => Source::augment_args(Rendering::augment_args(command)),
         };
         let command = if self == Self::Render { command } else { Options::augment_args(View::augment_args(command)) };
+        let handle = Arg::new("document").long("document").help("A handle from /v1/documents, in place of a body");
         // The server's own environment has already set the limits that a request can only lower.
-        LimitFlags::augment_args(command).mut_args(|arg| arg.env(None))
+        LimitFlags::augment_args(command.arg(handle)).mut_args(|arg| arg.env(None))
     }
 
-    pub fn job(self, query: &str, ceiling: &Limits) -> Result<Job> {
+    /// With the handle of its document, if it names one.
+    pub fn job(self, query: &str, ceiling: &Limits) -> Result<(Job, Option<String>)> {
         let matches = self.parse(query)?;
-        let limits = take::<LimitFlags>(&matches)?.resolve(Some(ceiling));
+        Ok((self.job_of(&matches, ceiling)?, matches.get_one("document").cloned()))
+    }
+
+    fn job_of(self, matches: &ArgMatches, ceiling: &Limits) -> Result<Job> {
+        let limits = take::<LimitFlags>(matches)?.resolve(Some(ceiling));
         let work = match self {
-            Self::Read if matches.get_flag("whole") => Work::read(take(&matches)?),
-            Self::Read => one_reply(take(&matches)?, None),
+            Self::Read if matches.get_flag("whole") => Work::read(take(matches)?),
+            Self::Read => one_reply(take(matches)?, None),
+            Self::Chunk => Work::Chunk(take(matches)?),
             Self::Info => Work::Info,
-            Self::Search => Work::Search(matches.get_one("q").cloned().unwrap_or_default(), take(&matches)?),
+            Self::Search => Work::Search(matches.get_one("q").cloned().unwrap_or_default(), take(matches)?),
             Self::Render => {
-                let (work, options) = (Work::Render(take(&matches)?), take::<Source>(&matches)?.into());
+                let (work, options) = (Work::Render(take(matches)?), take::<Source>(matches)?.into());
                 return Ok(Job { work, options, view: View::default(), limits });
             }
         };
-        let view: View = take(&matches)?;
+        let view: View = take(matches)?;
         let view = View { format: view.format.or(Some(OutputFormat::Json)), ..view };
-        Job { work, options: take(&matches)?, view, limits }.checked()
+        Job { work, options: take(matches)?, view, limits }.checked()
     }
 
     fn parse(self, query: &str) -> Result<ArgMatches> {

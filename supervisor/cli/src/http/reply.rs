@@ -11,6 +11,7 @@ use hyper::{Method, StatusCode};
 pub type Response = hyper::Response<Full<Bytes>>;
 
 pub const JSON: &str = "application/json";
+pub const JSON_LINES: &str = "application/x-ndjson";
 pub const TEXT: &str = "text/plain; charset=utf-8";
 pub const MARKDOWN: &str = "text/markdown; charset=utf-8";
 pub const HTML: &str = "text/html; charset=utf-8";

@@ -1,11 +1,11 @@
 //! From a request to its response.
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Weak};
 
 use bytes::Bytes;
-use docmoat_supervisor::internal::{Dialect, Job, OutputFormat, Record, Result, Slot, View, Work};
-use docmoat_supervisor::{Error, ErrorCode, Options, Reader};
+use docmoat_supervisor::internal::{Dialect, Job, OutputFormat, Record, Result, Slot, Upload, View, Work};
+use docmoat_supervisor::{Error, ErrorCode, Limits, Options, Reader, TokenCounter};
 use hyper::body::Incoming;
 use hyper::header::{CONNECTION, USER_AGENT};
 use hyper::http::request::Parts;
@@ -15,13 +15,16 @@ use tokio::time::timeout;
 
 use super::access::Access;
 use super::compat::Answer;
+use super::handles::Handles;
 use super::query::Operation;
-use super::reply::{self, JSON, MARKDOWN, Response, TEXT};
-use super::upload::{self, Excess, Pending};
+use super::reply::{self, JSON, JSON_LINES, MARKDOWN, Response, TEXT};
+use super::upload::{self, Excess, Pending, Received, Room};
 use super::{CLI_AGENT, PASSWORD_HEADER, compat, openapi};
 use crate::audit::Audit;
-use crate::caps::{LONGEST_QUEUE_TIME, MOST_QUEUED};
+use crate::caps::{HANDLE_LIFETIME, LONGEST_QUEUE_TIME, MOST_QUEUED, UPLOADS_FOR_SLOT, UPLOADS_IN_HANDLES};
 use crate::metrics;
+
+const DOCUMENTS: &str = "/v1/documents";
 
 pub struct Server {
     pub reader: Reader,
@@ -30,11 +33,31 @@ pub struct Server {
     access: Access,
     landlock_abi: u32,
     queue: Semaphore,
+    room: Room,
+    handles: Handles,
+    tokenizer: Option<TokenCounter>,
 }
 
 impl Server {
-    pub fn new(reader: Reader, audit: Arc<Audit>, access: Access, landlock_abi: u32) -> Self {
-        Self { reader, audit, is_draining: false.into(), access, landlock_abi, queue: Semaphore::new(MOST_QUEUED) }
+    pub fn new(
+        reader: Reader,
+        audit: Arc<Audit>,
+        access: Access,
+        landlock_abi: u32,
+        handles_size: Option<u64>,
+        tokenizer: Option<TokenCounter>,
+    ) -> Self {
+        let (largest, queue) = (reader.limits().max_input, Semaphore::new(MOST_QUEUED));
+        let room = Room::new(largest.saturating_mul(UPLOADS_FOR_SLOT * reader.slots().1 as u64));
+        let handles = Handles::new(handles_size.unwrap_or(largest.saturating_mul(UPLOADS_IN_HANDLES)));
+        Self { reader, audit, is_draining: false.into(), access, landlock_abi, queue, room, handles, tokenizer }
+    }
+
+    /// So that an idle server holds no document for long.
+    pub async fn expire_handles(server: Weak<Self>) {
+        while server.upgrade().map(|server| server.handles.bytes()).is_some() {
+            tokio::time::sleep(HANDLE_LIFETIME / 20).await;
+        }
     }
 
     pub async fn answer(&self, request: Request<Incoming>) -> Response {
@@ -49,6 +72,10 @@ impl Server {
     }
 
     async fn route(&self, request: &Parts, body: &mut Pending) -> Response {
+        if let Some(rest) = request.uri.path().strip_prefix(DOCUMENTS).filter(|it| it.is_empty() || it.starts_with('/'))
+        {
+            return self.documents(rest.strip_prefix('/'), request, body).await;
+        }
         let is_get = matches!(request.method, Method::GET | Method::HEAD);
         match (self.page(request), Operation::at(request.uri.path()), compat::Route::find(request)) {
             (Some(page), ..) if is_get => page,
@@ -85,8 +112,10 @@ impl Server {
         self.audit.metrics.encode(&[
             ("slots", "Documents that can be read at once", slots),
             ("ocr_jobs", "Jobs that are at OCR, and hold no slot", self.reader.ocr_jobs()),
-            ("slots_in_use", "Slots that hold an upload, a job or a large reply", in_use),
-            ("queued", "Tika and Open WebUI requests that wait for a slot", queued),
+            ("slots_in_use", "Slots that hold a job or a large reply", in_use),
+            ("queued", "Requests that have been uploaded and wait for a slot", queued),
+            ("upload_bytes", "Memory that uploads hold", self.room.used_bytes()),
+            ("handle_bytes", "Memory that documents with handles hold", self.handles.bytes()),
             ("cache_bytes", "Memory that cached readings hold", self.reader.cached_bytes()),
             ("landlock_abi", "The Landlock version in force, or 0 for none", self.landlock_abi as usize),
         ])
@@ -101,6 +130,7 @@ impl Server {
             job.view.dialect = dialect;
             let media_type = match (&job.work, job.view.format) {
                 (Work::Render(rendering), _) => rendering.format.unwrap_or_default().media_type(),
+                _ if job.is_in_lines() => JSON_LINES,
                 (_, Some(OutputFormat::Markdown)) => MARKDOWN,
                 (_, Some(OutputFormat::Text)) => TEXT,
                 _ => JSON,
@@ -115,19 +145,81 @@ impl Server {
         operation: Operation,
         request: &Parts,
         body: &mut Pending,
-    ) -> Result<(Slot, Job, Bytes)> {
+    ) -> Result<(Slot, Job, Upload)> {
         let headers = &request.headers;
         self.access.admit(headers)?;
-        let mut job = operation.job(request.uri.query().unwrap_or_default(), self.reader.limits())?;
+        let (mut job, handle) = operation.job(request.uri.query().unwrap_or_default(), self.reader.limits())?;
         job.options.password = password(headers, PASSWORD_HEADER)?;
-        if upload::form_boundary(headers).is_some() {
-            let hint = "Send the file itself as the body, as with curl --data-binary @FILE.";
-            return Err(ErrorCode::BadRequest.error("The body is a multipart form.", hint));
+        if let Work::Chunk(chunking) = &mut job.work {
+            chunking.tokenizer.clone_from(&self.tokenizer);
         }
+        if let Some(handle) = handle {
+            if !body.is_empty() {
+                return Err(
+                    ErrorCode::BadRequest.error("The request has a handle and a body.", "Send only one of them.")
+                );
+            }
+            let document = self.handles.get(&handle)?;
+            return Ok((self.reader.free_slot().ok_or_else(busy)?, job, document));
+        }
+        refuse_form(headers)?;
         body.check_declared_size(&job.limits)?;
-        let slot = self.reader.free_slot().ok_or_else(busy)?;
-        let (slot, document) = body.receive(slot, headers, &job.limits, Excess::Refused).await?;
-        Ok((slot, job, document))
+        // A busy server says so before it takes in the upload.
+        drop(self.reader.free_slot().ok_or_else(busy)?);
+        let (slot, document) = self.take_in(body, headers, job.limits, Excess::Refused).await?;
+        Ok((slot, job, document.into()))
+    }
+
+    /// Takes a slot only once the upload is whole, so that a slow one keeps no other job waiting.
+    async fn take_in(
+        &self,
+        body: &mut Pending,
+        headers: &HeaderMap,
+        limits: Limits,
+        excess: Excess,
+    ) -> Result<(Slot, Bytes)> {
+        let is_gzip = upload::is_gzip(headers)?;
+        let received = body.receive(&self.room, &limits, excess).await?;
+        let slot = self.queued_slot().await?;
+        if is_gzip {
+            upload::unzipped(slot, received, limits, excess).await
+        } else {
+            Ok((slot, Bytes::from_owner(received)))
+        }
+    }
+
+    async fn queued_slot(&self) -> Result<Slot> {
+        let _queued = self.queue.try_acquire().map_err(|_| busy())?;
+        timeout(LONGEST_QUEUE_TIME, self.reader.slot()).await.map_err(|_| busy())?
+    }
+
+    /// Takes a document in for a handle, or forgets one. Nothing is parsed yet.
+    async fn documents(&self, handle: Option<&str>, request: &Parts, body: &mut Pending) -> Response {
+        let (method, headers) = (if handle.is_some() { Method::DELETE } else { Method::POST }, &request.headers);
+        if request.method != method {
+            return reply::wrong_method(&method, true);
+        }
+        let outcome = async {
+            self.access.admit(headers)?;
+            let Some(handle) = handle else {
+                let handle = self.handles.put(self.take_in_to_hold(body, headers).await?.into())?;
+                return Ok(reply::plain(JSON, format!("{}\n", serde_json::json!({ "document": handle }))));
+            };
+            self.handles.remove(handle).map(|()| reply::with_status(Response::default(), StatusCode::NO_CONTENT))
+        };
+        self.audit_refusal(Dialect::Parameters, "documents", outcome)
+            .await
+            .unwrap_or_else(|error| reply::failure(&error))
+    }
+
+    async fn take_in_to_hold(&self, body: &mut Pending, headers: &HeaderMap) -> Result<Bytes> {
+        let limits = *self.reader.limits();
+        refuse_form(headers)?;
+        body.check_declared_size(&limits)?;
+        if upload::is_gzip(headers)? {
+            return Ok(self.take_in(body, headers, limits, Excess::Refused).await?.1);
+        }
+        body.receive(&self.room, &limits, Excess::Refused).await.map(Received::into_bytes)
     }
 
     async fn compat(&self, route: &compat::Route, request: &Parts, body: &mut Pending) -> Response {
@@ -155,7 +247,7 @@ impl Server {
         route: &compat::Route,
         request: &Parts,
         body: &mut Pending,
-    ) -> Result<(Slot, Job, Bytes)> {
+    ) -> Result<(Slot, Job, Upload)> {
         let (headers, limits) = (&request.headers, *self.reader.limits());
         self.access.admit(headers)?;
         let mut options = Options::default();
@@ -166,11 +258,8 @@ impl Server {
         if excess == Excess::Refused {
             body.check_declared_size(&limits)?;
         }
-        let slot = {
-            let _queued = self.queue.try_acquire().map_err(|_| busy())?;
-            timeout(LONGEST_QUEUE_TIME, self.reader.slot()).await.map_err(|_| busy())??
-        };
-        let (mut slot, mut document) = body.receive(slot, headers, &limits, excess).await?;
+        self.room.wait_for(body).await?;
+        let (mut slot, mut document) = self.take_in(body, headers, limits, excess).await?;
         compat::take_hints(headers, &mut options);
         if route.is_form {
             let part_headers;
@@ -182,7 +271,7 @@ impl Server {
             options.encoding = None;
         }
         let view = View { dialect: route.dialect(), ..View::default() };
-        Ok((slot, Job { work, options, view, limits }, document))
+        Ok((slot, Job { work, options, view, limits }, document.into()))
     }
 
     async fn audit_refusal<T>(
@@ -212,6 +301,12 @@ impl Drop for Refusal<'_> {
             self.audit.record(record);
         }
     }
+}
+
+fn refuse_form(headers: &HeaderMap) -> Result {
+    let hint = "Send the file itself as the body, as with curl --data-binary @FILE.";
+    upload::form_boundary(headers)
+        .map_or(Ok(()), |_| Err(ErrorCode::BadRequest.error("The body is a multipart form.", hint)))
 }
 
 fn busy() -> Error {

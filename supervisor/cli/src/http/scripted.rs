@@ -28,7 +28,7 @@ impl ScriptedServer {
 fn job_for(target: &str) -> Result<(Job, Box<dyn Render + Send>)> {
     let ((path, query), limits) = (target.split_once('?').unwrap_or((target, "")), Limits::strict());
     if let Some(operation) = Operation::at(path) {
-        let mut job = operation.job(query, &limits)?;
+        let (mut job, _) = operation.job(query, &limits)?;
         job.view.dialect = Dialect::Parameters;
         return Ok((job.clone(), job.renderer()));
     }

@@ -2,6 +2,7 @@
 
 use std::convert::Infallible;
 use std::io::Read;
+use std::sync::Arc;
 use std::time::Duration;
 
 use bytes::Bytes;
@@ -13,10 +14,11 @@ use hyper::HeaderMap;
 use hyper::body::{Body, Incoming};
 use hyper::header::{CONTENT_ENCODING, CONTENT_TYPE, EXPECT};
 use tokio::runtime::Handle;
+use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio::time::{timeout, timeout_at};
 
 use super::pace::Pace;
-use crate::caps::{LEAST_KIB_PER_SECOND, LONGEST_STALL};
+use crate::caps::{LEAST_KIB_PER_SECOND, LONGEST_QUEUE_TIME, LONGEST_STALL};
 use crate::service::within;
 
 /// How long the rest of a refused upload is read and dropped.
@@ -24,6 +26,12 @@ const LINGER: Duration = Duration::from_secs(5);
 
 /// Of a file that is too large, this much of each end is enough to tell what it is. Archives list their parts at either.
 const END_BYTES: usize = 1 << 20;
+
+/// Enough for several that are cut out, however low the input limit is.
+const LEAST_ROOM_BYTES: u64 = 16 << 20;
+const ROOM_CHECK_PERIOD: Duration = Duration::from_millis(50);
+/// A client can declare a size that it never sends.
+const MOST_RESERVED_BYTES: u64 = 4 << 20;
 
 /// What becomes of a body that is over the input limit.
 #[derive(Clone, Copy, PartialEq)]
@@ -39,6 +47,71 @@ impl Excess {
     }
 }
 
+/// The memory for uploads, in KiB. One takes it as its bytes arrive, so a slow client holds only what it has sent.
+pub struct Room {
+    free: Arc<Semaphore>,
+    size: u32,
+}
+
+/// An upload with its share of the room, which it gives back when it is dropped.
+pub struct Received {
+    bytes: Vec<u8>,
+    share: Option<OwnedSemaphorePermit>,
+}
+
+impl AsRef<[u8]> for Received {
+    fn as_ref(&self) -> &[u8] {
+        &self.bytes
+    }
+}
+
+impl Received {
+    /// For a holder that has a bound of its own.
+    pub fn into_bytes(mut self) -> Bytes {
+        self.bytes.shrink_to_fit();
+        self.bytes.into()
+    }
+}
+
+impl Room {
+    pub fn new(bytes: u64) -> Self {
+        let size = bytes.max(LEAST_ROOM_BYTES).div_ceil(1024).min(u32::MAX.into()) as u32;
+        Self { free: Arc::new(Semaphore::new(size as usize)), size }
+    }
+
+    pub fn used_bytes(&self) -> usize {
+        1024 * (self.size as usize - self.free.available_permits())
+    }
+
+    /// For a client that does not try again. It takes nothing yet.
+    pub async fn wait_for(&self, body: &Pending) -> Result {
+        let wanted = body.declared_size().div_ceil(1024).min(self.size.into()) as u32;
+        let deadline = tokio::time::Instant::now() + LONGEST_QUEUE_TIME;
+        while self.free.available_permits() < wanted as usize {
+            if tokio::time::Instant::now() > deadline {
+                return Err(no_room());
+            }
+            tokio::time::sleep(ROOM_CHECK_PERIOD).await;
+        }
+        Ok(())
+    }
+
+    fn grow(&self, upload: &mut Received, bytes: usize) -> Result {
+        let missing =
+            bytes.div_ceil(1024).saturating_sub(upload.share.as_ref().map_or(0, OwnedSemaphorePermit::num_permits));
+        let more = self.free.clone().try_acquire_many_owned(missing as u32).map_err(|_| no_room())?;
+        match &mut upload.share {
+            Some(share) => share.merge(more),
+            None => upload.share = Some(more),
+        }
+        Ok(())
+    }
+}
+
+fn no_room() -> Error {
+    ErrorCode::Busy.error("The memory for uploads is in use.", "Try again in a moment, or raise --workers.")
+}
+
 pub struct Pending {
     body: Option<Incoming>,
     /// The client sends nothing until the body is asked for.
@@ -50,42 +123,27 @@ impl Pending {
         Self { body: Some(body), awaits_leave: headers.contains_key(EXPECT) }
     }
 
+    fn declared_size(&self) -> u64 {
+        self.body.as_ref().map_or(0, |body| body.size_hint().lower())
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.body.as_ref().is_none_or(Incoming::is_end_stream)
+    }
+
     pub fn check_declared_size(&self, limits: &Limits) -> Result {
-        Error::unless_input_fits(self.body.as_ref().map_or(0, |body| body.size_hint().lower()), limits)
+        Error::unless_input_fits(self.declared_size(), limits)
     }
 
-    pub async fn receive(
-        &mut self,
-        slot: Slot,
-        headers: &HeaderMap,
-        limits: &Limits,
-        excess: Excess,
-    ) -> Result<(Slot, Bytes)> {
-        let is_gzip =
-            match headers.get(CONTENT_ENCODING).map(|coding| coding.as_bytes().to_ascii_lowercase()).as_deref() {
-                None | Some(b"identity") => false,
-                Some(b"gzip" | b"x-gzip") => true,
-                Some(_) => {
-                    return Err(bad("The body has an unknown Content-Encoding.", "Send it as it is, or with gzip."));
-                }
-            };
-        let bytes = self.collect(limits, excess).await?;
-        if !is_gzip {
-            return Ok((slot, bytes));
-        }
-        let limits = *limits;
-        within(slot, move || gunzip(&bytes, &limits, excess)).await
-    }
-
-    async fn collect(&mut self, limits: &Limits, excess: Excess) -> Result<Bytes> {
-        let Some(body) = &mut self.body else { return Ok(Bytes::new()) };
+    pub async fn receive(&mut self, room: &Room, limits: &Limits, excess: Excess) -> Result<Received> {
+        let (most_bytes, reserved) = (excess.most_bytes(limits), self.declared_size().min(MOST_RESERVED_BYTES));
+        let mut upload = Received { bytes: Vec::with_capacity(reserved as usize), share: None };
+        let Some(body) = &mut self.body else { return Ok(upload) };
         self.awaits_leave = false;
-        let most_bytes = excess.most_bytes(limits);
-        let mut bytes = Vec::with_capacity(body.size_hint().lower().min(most_bytes) as usize);
         let mut pace = Pace::new(limits.timeout);
         loop {
             let frame = match timeout_at(pace.deadline, body.frame()).await {
-                Ok(None) => return Ok(bytes.into()),
+                Ok(None) => return Ok(upload),
                 Ok(Some(Ok(frame))) => frame,
                 Ok(Some(Err(_))) => return Err(bad("The upload ended early.", "Send the whole file.")),
                 Err(_) => {
@@ -98,14 +156,16 @@ impl Pending {
                 }
             };
             let chunk = frame.into_data().unwrap_or_default();
-            let size = (bytes.len() + chunk.len()) as u64;
+            let (size, bytes) = ((upload.bytes.len() + chunk.len()) as u64, &mut upload.bytes);
             if excess == Excess::Refused {
                 Error::unless_input_fits(size, limits)?;
             } else if size > most_bytes {
                 bytes.drain(END_BYTES..bytes.len() - END_BYTES);
             }
             pace.moved(chunk.len());
-            bytes.extend_from_slice(&chunk);
+            let length = bytes.len() + chunk.len();
+            room.grow(&mut upload, length)?;
+            upload.bytes.extend_from_slice(&chunk);
         }
     }
 
@@ -128,6 +188,18 @@ impl Pending {
 
 fn bad(message: &str, hint: &str) -> Error {
     ErrorCode::BadRequest.error(message, hint)
+}
+
+pub fn is_gzip(headers: &HeaderMap) -> Result<bool> {
+    match headers.get(CONTENT_ENCODING).map(|coding| coding.as_bytes().to_ascii_lowercase()).as_deref() {
+        None | Some(b"identity") => Ok(false),
+        Some(b"gzip" | b"x-gzip") => Ok(true),
+        Some(_) => Err(bad("The body has an unknown Content-Encoding.", "Send it as it is, or with gzip.")),
+    }
+}
+
+pub async fn unzipped(slot: Slot, upload: Received, limits: Limits, excess: Excess) -> Result<(Slot, Bytes)> {
+    within(slot, move || gunzip(&upload.bytes, &limits, excess)).await
 }
 
 fn gunzip(bytes: &[u8], limits: &Limits, excess: Excess) -> Result<Bytes> {

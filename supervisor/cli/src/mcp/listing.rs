@@ -33,19 +33,21 @@ struct Found {
 struct Listing {
     /// The oldest on top, ready to go.
     latest: BinaryHeap<Reverse<Found>>,
+    most: usize,
     documents: usize,
     others: usize,
     visited: usize,
     is_too_deep: bool,
 }
 
+/// The paths of the latest documents, and how many there are in all.
+pub fn latest(roots: &Roots, most: usize) -> (Vec<String>, usize) {
+    let listing = Listing::of(roots, most);
+    (listing.latest.into_sorted_vec().into_iter().map(|found| found.0.path).collect(), listing.documents)
+}
+
 pub fn list(roots: &Roots) -> String {
-    let mut listing = Listing::default();
-    for root in &roots.0 {
-        // With several roots a relative path could mean two files.
-        listing.walk(root, if roots.0.len() > 1 { &root.path } else { Path::new("") });
-    }
-    let Listing { latest, documents, others, visited, is_too_deep } = listing;
+    let Listing { latest, documents, others, visited, is_too_deep, .. } = Listing::of(roots, MOST_LISTED);
     // A file's name is a stranger's words too. As JSON it stays on its line, and exact.
     let line =
         |Reverse(found): Reverse<Found>| json!({ "name": found.path, "type": found.extension, "size": found.bytes });
@@ -64,6 +66,15 @@ pub fn list(roots: &Roots) -> String {
 }
 
 impl Listing {
+    fn of(roots: &Roots, most: usize) -> Self {
+        let mut listing = Self { most, ..Self::default() };
+        for root in &roots.0 {
+            // With several roots a relative path could mean two files.
+            listing.walk(root, if roots.0.len() > 1 { &root.path } else { Path::new("") });
+        }
+        listing
+    }
+
     fn walk(&mut self, root: &Root, shown_as: &Path) {
         let mut folders = VecDeque::from([PathBuf::new()]);
         while let Some(folder) = folders.pop_front() {
@@ -98,7 +109,7 @@ impl Listing {
         }
         self.documents += 1;
         self.latest.push(Reverse(Found { modified, path: path.to_string_lossy().into_owned(), extension, bytes }));
-        if self.latest.len() > MOST_LISTED {
+        if self.latest.len() > self.most {
             self.latest.pop();
         }
     }

@@ -1,7 +1,9 @@
 //! `docmoat mcp`: the Model Context Protocol on standard input and output.
 
+mod calls;
 mod listing;
 mod roots;
+mod schemas;
 mod tools;
 
 use std::path::PathBuf;
@@ -53,7 +55,7 @@ impl ServerHandler for Tools {
         _: Option<PaginatedRequestParams>,
         _: RequestContext<RoleServer>,
     ) -> std::result::Result<ListToolsResult, ErrorData> {
-        Ok(ListToolsResult::with_all_items(tools::describe()))
+        Ok(ListToolsResult::with_all_items(schemas::describe()))
     }
 
     async fn call_tool(

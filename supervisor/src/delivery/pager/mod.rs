@@ -85,6 +85,7 @@ pub struct Pager<'a> {
 impl<'a> Pager<'a> {
     /// For `info`, which gives every section.
     pub fn new(walk: Walk<'a>, render: &'a mut dyn Render, out: &'a mut dyn Write) -> Self {
+        render.source(walk.upload);
         Self {
             walk,
             render,
@@ -105,6 +106,11 @@ impl<'a> Pager<'a> {
             checkpoints: Vec::new(),
             attached: Vec::new(),
         }
+    }
+
+    /// For all of a reading, in a form that has no cursor.
+    pub fn whole(self) -> Self {
+        Self { needs_text: true, ..self }
     }
 
     /// For a reading, which ends when it has as much text, or as many images, as it may.
@@ -337,7 +343,7 @@ fn before_equation(block: &Block, offset: usize, taken: usize) -> usize {
     cut.find(|bytes| bytes.start > offset && bytes.contains(&(offset + taken))).map_or(taken, |it| it.start - offset)
 }
 
-impl<'a> Consumer<'a> for Pager<'a> {
+impl Consumer for Pager<'_> {
     fn take(&mut self, event: Event) -> Result<ControlFlow<()>> {
         let frame = match event {
             Event::Frame(Frame::Block(block), _) => return self.block(block),
@@ -384,7 +390,7 @@ impl<'a> Consumer<'a> for Pager<'a> {
         self.write_from(WRITE_BYTES).map(Continue)
     }
 
-    fn walk(&mut self) -> &mut Walk<'a> {
-        &mut self.walk
+    fn skip(&mut self, available: u32) -> u32 {
+        self.walk.skip(available)
     }
 }

@@ -67,6 +67,7 @@ pub fn header(head: &Head, syntax: Syntax) -> String {
         (first, None) => format!("from {noun} {first} of {}", document.section_count),
     };
     let format = document.format.name().to_uppercase();
+    let shown = if head.is_narrow { format!("a part of {shown}") } else { shown };
     format!("[[document{name}: {format}, {}, {shown}]]", size(head.upload.bytes.len() as u64))
 }
 
@@ -185,6 +186,7 @@ fn listed(sections: &[u32], noun: &str) -> Option<String> {
 pub fn last_line(summary: &Summary, dialect: Dialect) -> String {
     let next = match &summary.next_cursor {
         Some(cursor) => dialect.spell("cursor", cursor),
+        None if summary.is_narrow => return "[[read to the end of the part that was asked for]]".into(),
         None if summary.shown.1 < summary.document.section_count => {
             dialect.spell("pages", &format!("{}-", summary.shown.1 + 1))
         }
@@ -197,22 +199,31 @@ pub fn more_line(option: &str) -> String {
     format!("{MORE_FOLLOWS} Continue with {option} ]]")
 }
 
-/// The whole reply to a search.
-pub fn matches(head: &Head, matches: &[Match], summary: &Summary, view: View) -> String {
-    let syntax = View { bare: false, ..view }.syntax();
-    let mut lines = vec![header(head, syntax)];
-    lines.extend(view.fence.then(|| FENCE_OPEN.into()));
+pub fn match_lines(matches: &[Match], view: View) -> Vec<String> {
+    let (syntax, mut lines) = (View { bare: false, ..view }.syntax(), Vec::new());
     for found in matches {
         let remarks = [(found.hidden, ", hidden"), (found.concealed, ", concealed")];
         let remarks: String = remarks.into_iter().filter(|(applies, _)| *applies).map(|(_, words)| words).collect();
         let cursor = view.dialect.spell("cursor", &found.cursor);
         let anchor = quoted(&found.anchor, syntax);
+        let kind =
+            if found.kind == "paragraph" { String::new() } else { format!(", {}", found.kind.replace('_', " ")) };
+        let heading = found.heading.as_ref().filter(|_| found.kind != "heading");
+        let heading = heading.map(|own| format!(", under {}", quoted(own, syntax))).unwrap_or_default();
         lines.push(format!(
-            "\n[[match at {anchor}{remarks}]] {}",
+            "\n[[match at {anchor}{kind}{heading}{remarks}]] {}",
             escaped(&found.snippet, Escaper::new(syntax, Setting::Heading))
         ));
         lines.push(format!("[[read on with {cursor} ]]"));
     }
+    lines
+}
+
+/// The whole reply to a search.
+pub fn matches(head: &Head, matches: &[Match], summary: &Summary, view: View) -> String {
+    let mut lines = vec![header(head, View { bare: false, ..view }.syntax())];
+    lines.extend(view.fence.then(|| FENCE_OPEN.into()));
+    lines.extend(match_lines(matches, view));
     lines.push(if view.fence { format!("{}\n", FENCE_CLOSE) } else { String::new() });
     lines.extend(notes(summary));
     let count = format!("{} match{}", matches.len(), if matches.len() == 1 { "" } else { "es" });

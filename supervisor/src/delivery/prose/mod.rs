@@ -105,6 +105,13 @@ impl Prose {
         frame::notes(summary).into_iter().chain(more).collect()
     }
 
+    /// Writes all that waits, for content that has no closing.
+    pub(super) fn finish(&mut self, out: &mut Vec<u8>) {
+        self.release_rows(out);
+        self.release(out);
+        self.close_listing(out);
+    }
+
     /// Ends the open line, with a blank one after it unless the next belongs with it.
     fn advance(&mut self, next: Last, is_tight: bool, out: &mut Vec<u8>) -> Last {
         self.close_listing(out);
