@@ -14,6 +14,7 @@ mod paging;
 mod pdf;
 mod pictures;
 mod protocol;
+mod retrieval;
 mod serve;
 mod sheets;
 mod snapshots;

@@ -8,6 +8,7 @@ import archives
 import chart
 import growth
 import load
+import scans
 import speed
 
 PARTS = [
@@ -19,6 +20,8 @@ PARTS = [
     growth.growth,
     growth.cores,
     archives.archives,
+    scans.no_scan,
+    scans.scans,
     load.load,
 ]
 

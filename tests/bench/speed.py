@@ -4,11 +4,12 @@ import json
 import re
 import subprocess
 import sys
+import time
 from http.client import HTTPConnection
 from pathlib import Path
 from statistics import median
 
-from measure import DOCMOAT, LARGE, ROOT, Figure, answer, command, peaks, post, ratio, seconds, serving
+from measure import DOCMOAT, LARGE, ROOT, Figure, answer, command, peaks, ratio, seconds, serving
 
 ONE_PAGE = ROOT / "fixtures/samples/sample.pdf"
 WORKBOOK = LARGE / "big.xlsx"
@@ -64,19 +65,25 @@ def memory() -> list[Figure]:
 
 
 def paging() -> list[Figure]:
-    """A cursor from other bytes is refused once they are uploaded and hashed, which times just those two."""
+    """Neither side parses its replies. Each round has a new server, and so an empty cache."""
     document = WORKBOOK.read_bytes()
-    with serving("--cache-size", "0") as server:
-        connection = HTTPConnection(server.address)
-        whole = median(seconds(lambda: answer(connection, "/v1/read?whole=true", document)) for _ in range(3))
-    with serving() as server:
-        connection = HTTPConnection(server.address)
-        stale = json.loads(answer(connection, "/v1/read?max_chars=1", b"ab"))["next_cursor"]
-        cursor, pieces, floors = "", [], []
-        while cursor is not None:
-            replies: list[bytes] = []
-            pieces.append(seconds(lambda: replies.append(answer(connection, f"/v1/read?cursor={cursor}", document))))  # noqa: B023
-            cursor = json.loads(replies[0])["next_cursor"]
-            floors.append(seconds(lambda: post(connection, f"/v1/read?cursor={stale}", document)))
-    detail = f"{len(pieces)} pieces in {sum(pieces):.2f} s, uploads and hashes {sum(floors):.2f} s, whole {whole:.2f} s"
-    return [Figure("Paging 1M cells, less uploads, in whole reads", (sum(pieces) - sum(floors)) / whole, 2, detail)]
+
+    def whole() -> float:
+        with serving() as server:
+            return seconds(lambda: answer(HTTPConnection(server.address), "/v1/read?whole=true", document))
+
+    def paged() -> float:
+        with serving() as server:
+            connection, started = HTTPConnection(server.address), time.perf_counter()
+            handle = json.loads(answer(connection, "/v1/documents", document))["document"]
+            cursor: str | None = ""
+            while cursor is not None:
+                connection.request("POST", f"/v1/read?document={handle}&cursor={cursor}")
+                reply = connection.getresponse()
+                if reply.read() and reply.status != 200:
+                    raise RuntimeError(f"a piece gave {reply.status}")
+                cursor = reply.getheader("X-Docmoat-Next-Cursor")
+            return time.perf_counter() - started
+
+    ours, once = map(median, zip(*((paged(), whole()) for _ in range(5)), strict=True))
+    return [Figure("Paging 1M cells by a handle, in whole reads", ours / once, 3, f"{ours:.2f} s against {once:.2f} s")]

@@ -21,7 +21,8 @@ fn reading(path: &str) -> Command {
 #[test]
 fn a_path_that_is_no_file_says_why() {
     assert_fails(feed(&mut reading("/no/such/file.pdf"), b""), "io", 1, "Check the path");
-    assert_fails(feed(&mut reading("/"), b""), "io", 1, "not a folder");
+    assert_fails(feed(&mut reading("/"), b""), "bad_request", 2, "--out-dir");
+    assert_fails(feed(docmoat().args(["info", "/", "--format", "json"]), b""), "io", 1, "not a folder");
 }
 
 #[test]

@@ -73,12 +73,15 @@ def test_mcp(recipe, docmoat, report, mode):
     async def converse():
         async with Client(server, mode=mode) as client:
             tools = [tool.name for tool in (await client.list_tools()).tools]
-            arguments = [{}, {"path": "report.pdf", "pages": "7-8"}, {"path": "report.pdf", "query": "NUMBER 321"}]
+            arguments = [
+                {},
+                *({"path": "report.pdf", **own} for own in [{}, {"pages": "7-8"}, {"query": "NUMBER 321"}]),
+            ]
             results = [await client.call_tool(tool, given) for tool, given in zip(tools, arguments, strict=True)]
             return [*results, await client.call_tool("read_document", {"path": "../report.pdf"})]
 
-    listed, read, found, refused = results = asyncio.run(converse())
-    assert [result.is_error for result in results] == [False, False, False, True]
+    listed, _, read, found, refused = results = asyncio.run(converse())
+    assert [result.is_error for result in results] == [False, False, False, False, True]
     assert all(result.structured_content is None for result in results)
     assert '"report.pdf"' in listed.content[0].text
     assert (pages_in(read.content[0].text), pages_in(found.content[0].text)) == ([7, 8], [321])

@@ -1,6 +1,7 @@
 //! `docmoat mcp`, spoken to in JSON-RPC. `tests/clients` runs the official Python client against it.
 
 mod images;
+mod outline;
 mod paths;
 mod tools;
 

@@ -18,7 +18,7 @@ fn the_tools_are_read_only_and_closed_to_the_world() {
     let tools = listed["tools"].as_array().unwrap();
     assert_eq!(
         tools.iter().map(|tool| &tool["name"]).collect::<Vec<_>>(),
-        ["list_documents", "read_document", "search_document"]
+        ["list_documents", "outline_document", "read_document", "search_document"]
     );
     assert!(
         tools
@@ -125,4 +125,24 @@ fn hints_name_only_the_arguments_that_the_tools_have() {
     assert!(session.read("a.txt").unwrap_err().contains(" encoding=windows-1252"));
     assert!(session.read("b.pdf").unwrap().contains("cannot see was withheld.]]"));
     assert!(session.read("c.pdf").unwrap_err().ends_with("Save a copy without the password, and read that."));
+}
+
+#[test]
+fn a_search_with_no_path_covers_every_document_and_counts_those_that_it_could_not_read() {
+    let files: [(&str, &[u8]); 4] = [
+        ("a.txt", b"Hay."),
+        ("deep/b]].pdf", &pdf(&["Hay.", "A needle."])),
+        ("c.md", b"# Tools\n\nA needle."),
+        ("d.pdf", b"%PDF-1.4"),
+    ];
+    let folder = folder_with(&files);
+    let found = Session::start(folder.path(), &[]).call("search_document", json!({ "query": "needle" })).unwrap();
+    assert!(
+        found.contains(r#"[[matches in "deep/b\u005d\u005d.pdf"]]"#) && found.contains(r#"under "Tools""#),
+        "{found}"
+    );
+    assert!(
+        found.ends_with("[[2 matches in the 3 documents that were searched. 1 more could not be read or are scans.]]"),
+        "{found}"
+    );
 }

@@ -118,7 +118,10 @@ fn scans(document: &[u8], first: u32) -> Vec<Scan> {
 fn every_format_hands_over_a_picture_that_is_large_enough_to_hold_text() {
     let file = encode(dark(), ImageFormat::Png);
     for (format, document) in showing(&file, [400, 100]) {
-        let found: Vec<_> = scans(&document, 1).iter().map(|scan| (scan.exposure.size, scan.bytes as usize)).collect();
+        let found: Vec<_> = scans(&document, 1)
+            .iter()
+            .map(|scan| (scan.exposure.size.map(|size| size.map(f32::round)), scan.bytes as usize))
+            .collect();
         assert_eq!(found, [(Some([400.0, 100.0]), file.len())], "{format}");
     }
     let icon = encode(RgbImage::new(64, 64), ImageFormat::Png);
@@ -154,6 +157,21 @@ fn what_nobody_sees_of_a_picture_is_not_handed_over() {
     }
     let half = on_slides(&[&(slide_picture(place) + &cover([0, 149, 600, 300]))], &file);
     assert_eq!(scans(&half, 1)[0].exposure.covered, [[0; 8], [u16::MAX; 8]].concat()[..]);
+
+    let source = format!("data:image/png;base64,{}", STANDARD.encode(&file));
+    let page = |style: &str, after: &str| {
+        format!("<html><p>Before<p><img src='{source}' width=800 height=200 style='{style}'>{after}")
+    };
+    assert_eq!(scans(page("", "").as_bytes(), 1).len(), 1);
+    let veil = "<div style='position:absolute;top:0;left:0;width:2000px;height:1000px;background:white'></div>";
+    for page in [
+        page("", veil),
+        page("opacity:0.01", ""),
+        page("transform:scale(0.05)", ""),
+        page("position:absolute;left:-9000px", ""),
+    ] {
+        assert_eq!(scans(page.as_bytes(), 1), [], "{}", page.replace(&source, ""));
+    }
 
     let floating = |left: i32| {
         let picture = package::graphic("<pic:pic><pic:blipFill><a:blip r:embed='a.png'/></pic:blipFill></pic:pic>");

@@ -60,14 +60,39 @@ fn a_client_that_hangs_up_gets_its_worker_killed() {
 }
 
 #[test]
-fn a_client_that_trickles_loses_its_slot() {
+fn slow_uploads_hold_no_slot() {
+    let server = with_one_slot();
+    let mut slow = [(); 2].map(|()| server.open("POST /v1/read", &[], 8));
+    slow.iter_mut().for_each(|upload| upload.write_all(b"slow").unwrap());
+    wait_until("both have begun", || server.metric("docmoat_upload_bytes") == Some(2_048.0));
+    assert_eq!(texts(&server.post("/v1/read", b"quick").json()), ["quick"]);
+    slow.iter_mut().for_each(|upload| upload.write_all(b" one").unwrap());
+    assert_eq!(slow.map(|upload| Reply::from(upload).status), [200, 200]);
+}
+
+#[test]
+fn uploads_beyond_their_memory_are_busy_until_there_is_room() {
+    let server = Server::start(&["--workers", "1", "--max-input", "8MiB"]);
+    let document = vec![b'a'; 8 << 20];
+    let mut held = [(); 2].map(|()| server.open("POST /v1/info", &[], document.len()));
+    held.iter_mut().for_each(|upload| upload.write_all(&document[1..]).unwrap());
+    wait_until("the room is full", || server.metric("docmoat_upload_bytes") == Some(16.0 * 1_048_576.0));
+    assert_eq!(server.post("/v1/read", b"words").refusal(), (429, "busy"));
+    drop(held);
+    wait_until("the room is free", || server.metric("docmoat_upload_bytes") == Some(0.0));
+    assert_eq!(server.post("/v1/read", b"words").status, 200);
+}
+
+#[test]
+fn a_client_that_trickles_loses_its_memory() {
     let server = Server::start(&["--workers", "1", "--timeout", "600"]);
     let mut trickle = server.open("POST /v1/read", &[], 1 << 20);
-    wait_for_slots_in_use(&server, 1.0);
-    wait_until("the slot is free", || {
+    trickle.write_all(b"a").unwrap();
+    wait_until("it has begun", || server.metric("docmoat_upload_bytes") > Some(0.0));
+    wait_until("its memory is free", || {
         let _ = trickle.write_all(b"a");
         std::thread::sleep(Duration::from_millis(100));
-        server.metric("docmoat_slots_in_use") == Some(0.0)
+        server.metric("docmoat_upload_bytes") == Some(0.0)
     });
     assert_eq!(server.event("job")["outcome"], "timeout");
 }

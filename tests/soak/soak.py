@@ -42,16 +42,17 @@ class Soak:
         self.counts: collections.Counter[str] = collections.Counter()
         self.faults: list[str] = []
         self.memory: list[int] = []
+        self.handles: collections.deque[str] = collections.deque(maxlen=100)
         self.stalled: collections.deque[socket.socket] = collections.deque()
         self.is_short = threading.Lock()
 
-    def ask(self, job: int, document: bytes, query: str = "") -> tuple[str, Any]:
+    def ask(self, job: int, document: bytes, query: str = "", route: str = "read") -> tuple[str, Any]:
         """The first outcome that is the document's own doing."""
         deadline, outcome, reply = time.monotonic() + PATIENCE, "", None
         while time.monotonic() < deadline:
             with closing(self.server.connect()) as connection:
                 headers = {"X-Docmoat-Password": f"{MARKER}Password"}
-                connection.request("POST", f"/v1/read?name={MARKER}Name&{query}", document, headers)
+                connection.request("POST", f"/v1/{route}?name={MARKER}Name&{query}", document, headers)
                 body = connection.getresponse().read()
             if set(re.findall(rb"%b(\d+)x" % MARKER.encode(), body)) - {b"%d" % job}:
                 self.faults.append(f"job {job} got another job's words")
@@ -75,6 +76,18 @@ class Soak:
             cursor = reply["next_cursor"]
         if "".join(text.split()) != "".join("".join(lines).split()) or reply["coverage"]["extracted"] != "complete":
             self.faults.append(f"good job {job} got a wrong answer: {text!r}")
+
+    def chunked(self, job: int, dice: random.Random) -> None:
+        """By a handle, which others may have pushed out by the time that it is used."""
+        lines = [f"{MARKER}{job}x line {number} of the text" for number in range(dice.randint(1, 40))]
+        document, outcome = dice.choice(documents.GOOD)(lines), "unknown_document"
+        while outcome == "unknown_document":
+            handle = self.ask(job, document, route="documents")[1].get("document", "")
+            self.handles.append(handle)
+            outcome, reply = self.ask(job, b"", f"document={handle}&max_chars={dice.randint(200, 900)}", "chunk")
+        text = " ".join(chunk["text"] for chunk in reply.get("chunks", []))
+        if not all(line in text for line in lines):
+            self.faults.append(f"chunked job {job} got a wrong answer: {reply}")
 
     def mutated(self, job: int, dice: random.Random) -> None:
         outcome, reply = self.ask(job, documents.mutated(dice))
@@ -121,7 +134,8 @@ class Soak:
         dice = random.Random(f"{self.seed} {job}")
         if job % TROUBLE_EVERY == 0:
             self.trouble(dice)
-        kind = dice.choices([self.good, self.mutated, self.hang_up, self.bomb, self.stall], [750, 215, 30, 4, 1])[0]
+        kinds = [self.good, self.chunked, self.mutated, self.hang_up, self.bomb, self.stall]
+        kind = dice.choices(kinds, [650, 100, 215, 30, 4, 1])[0]
         self.counts[f"job: {kind.__name__}"] += 1
         try:
             kind(job, dice)
@@ -146,6 +160,7 @@ class Soak:
             f"workers are left in the states {states}": len(states) > WORKERS or set(states) - {"S"},
             f"{held} descriptors are open, where {descriptors} were": held > descriptors,
             "a slot is still in use": "slots_in_use 0\n" not in self.server.metrics(),
+            "an upload still holds memory": "upload_bytes 0\n" not in self.server.metrics(),
             "a file was written": any(self.server.home.iterdir()),
         }
         return [fault for fault, is_so in found.items() if is_so]
@@ -162,8 +177,8 @@ class Soak:
         if self.server.stop() != 0 or any(status(pid, "Name") == "docmoat-worker" for pid in workers):
             self.faults.append("the server did not end cleanly")
         log = self.server.log.read_text()
-        if MARKER in log + metrics:
-            self.faults.append("the log or the metrics hold a marker")
+        if any(secret in log + metrics for secret in [MARKER, *filter(None, self.handles)]):
+            self.faults.append("the log or the metrics hold a marker or a handle")
         self.faults.extend(f"the log holds: {line}" for line in log.splitlines() if not line.startswith('{"time"'))
 
 
@@ -175,6 +190,7 @@ def main() -> int:
     options, started = parser.parse_args(), time.monotonic()
     with tempfile.TemporaryDirectory() as folder:
         flags = ["--limits", "strict", "--timeout", "5", "--workers", str(WORKERS), "--cache-size", "1MiB"]
+        flags += ["--handles-size", "256KiB"]
         soak = Soak(Server(Path(folder), *flags), options.seed)
         soak.server.metrics()
         if not soak.server.workers():

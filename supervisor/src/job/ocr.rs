@@ -174,6 +174,8 @@ impl Splice {
                 let mut question = self.for_ocr(Task::Scan(scan.exposure), 1..=1, None);
                 (question.request.document_bytes, question.document) = (file.len() as u64, file.into());
                 (question.request.password, question.request.options.name_hint) = (None, NameHint::None);
+                // A picture's first line is no running head.
+                question.request.options.main_only = false;
                 question.request.limits.expansion_bytes = run.job.limits.max_expansion;
                 self.errands += 1;
                 Ok(Item::Picture(scan, lanes.book(question, self.depth + 1, self.errands == 1)))

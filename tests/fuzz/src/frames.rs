@@ -1,4 +1,4 @@
-//! The supervisor's side of the protocol: well-formed frames in any order, through paging, Markdown and search.
+//! The supervisor's side of the protocol: well-formed frames in any order, through paging, chunks, Markdown and search.
 
 use arbitrary::Unstructured;
 use docmoat_cli::ScriptedServer;
@@ -34,6 +34,7 @@ pub fn check(input: &[u8]) {
         1 if size % 2 == 0 => replies::check_pictures(&server),
         0 | 1 => replies::check_each_kind(&server, &frames, query),
         2 => check_paging(&server, &budget, is_honest.then_some(&text)),
+        _ if mode & 4 != 0 => replies::check_chunks(&server, 32 + usize::from(size), is_honest.then_some(&text)),
         _ => check_search(&server, query, is_honest),
     }
 }

@@ -67,7 +67,7 @@ pub fn check(input: &[u8]) {
     let mut lines = input.splitn(2, |&byte| byte == b'\n');
     let query = String::from_utf8_lossy(lines.next().unwrap_or_default());
     let cursor = lines.next().map(|changes| format!("&cursor={}", forged_cursor(changes))).unwrap_or_default();
-    for route in ["read?", "info?", "search?q=moat&", "search?"] {
+    for route in ["read?", "info?", "chunk?", "search?q=moat&", "search?"] {
         let target = format!("/v1/{route}{query}{cursor}");
         let (reply, cached) = (ask(&server(0), &target), ask(&server(1 << 20), &target));
         match &reply.outcome {

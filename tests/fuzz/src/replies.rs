@@ -47,6 +47,19 @@ pub fn check_each_kind(server: &ScriptedServer, frames: &[Frame], query: &str) {
     check_compat(server);
 }
 
+/// `text` is what an honest worker sends.
+pub fn check_chunks(server: &ScriptedServer, budget: usize, text: Option<&String>) {
+    let reply = ask(server, &format!("/v1/chunk?concealed=include&max_chars={budget}&overlap={}", budget % 16));
+    if let Err(error) = &reply.outcome {
+        return assert!(text.is_none_or(String::is_empty), "an honest worker's chunks failed: {error}");
+    }
+    for chunk in reply.json()["chunks"].as_array().unwrap() {
+        let own = chunk["text"].as_str().unwrap();
+        assert!((1..=budget).contains(&own.chars().count()), "a chunk is empty or over {budget}:\n{own}");
+        check_text(own, "bare");
+    }
+}
+
 pub fn check_pictures(server: &ScriptedServer) {
     for (format, signature) in [("png", &b"\x89PNG"[..]), ("jpeg", b"\xFF\xD8")] {
         let mut body = Vec::new();

@@ -41,7 +41,9 @@ impl Batch {
         if named.iter().any(|file| input::is_standard_input(file)) {
             return Err(ErrorCode::BadRequest.error("Standard input has no name to write under.", "Name a file."));
         } else if self.out_dir.is_none() && !runner.job.is_in_lines() {
-            return Err(ErrorCode::BadRequest.error("More than one file is named.", "Pass --out-dir to read them all."));
+            return Err(
+                ErrorCode::BadRequest.error("A folder or several files are named.", "Pass --out-dir to read them all.")
+            );
         }
         let (files, says_asides) =
             (folders::expand(named, self.out_dir.as_deref())?, runner.job.view.bare || runner.job.is_in_lines());

@@ -82,12 +82,13 @@ impl Cutter {
     /// With what is repeated at the chunk's start.
     fn best_cut(&mut self, head: Vec<Piece>, overlap: Option<Piece>) -> (Vec<Piece>, Cut) {
         let lead = head.into_iter().chain(overlap).collect::<Vec<_>>();
-        for lead in [lead, Vec::new()] {
-            // A row is better whole and without its head than in parts.
-            let is_row = self.pending[0].block.kind == BlockKind::Row;
-            let seams = [Seam::Blocks, Seam::Sentences, Seam::Words].into_iter().take(if is_row { 2 } else { 3 });
-            if let Some(cut) = seams.into_iter().find_map(|seam| self.last_that_fits(&lead, seam)) {
-                return (lead, cut);
+        // A sentence or a row is better whole with nothing before it than in parts.
+        let is_row = self.pending[0].block.kind == BlockKind::Row;
+        for seams in [&[Seam::Blocks, Seam::Sentences][..], if is_row { &[] } else { &[Seam::Words] }] {
+            for lead in [&lead[..], &[]].into_iter().skip(usize::from(lead.is_empty())) {
+                if let Some(cut) = seams.iter().find_map(|&seam| self.last_that_fits(lead, seam)) {
+                    return (lead.to_vec(), cut);
+                }
             }
         }
         if let Some(cut) =

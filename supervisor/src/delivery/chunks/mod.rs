@@ -82,8 +82,11 @@ impl Chunks {
         if is_new || row.header && *has_body {
             (*head, *has_body) = Default::default();
         }
-        *has_body |= !row.header;
-        if !row.header {
+        // CSV cannot mark a head. A sheet's row comes with its number, so a wrong guess misleads nobody.
+        let is_first = table.is_none() && !*has_body && head.is_empty();
+        let is_head = row.header || is_first && names_columns(row);
+        *has_body |= !is_head && (table.is_some() || row.cells.len() > 1);
+        if !is_head {
             return head.clone();
         } else if head.len() < MOST_HEADER_ROWS && row.text.len() <= LONGEST_HEADER_BYTES {
             *head = head.iter().chain([row]).cloned().collect();
@@ -149,6 +152,10 @@ impl Chunks {
         self.write_chunks(true, out);
         self.last_table = None;
     }
+}
+
+fn names_columns(row: &Block) -> bool {
+    row.cells.len() > 1 && row.cell_ranges().all(|(_, range)| row.text[range].contains(char::is_alphabetic))
 }
 
 /// Whether `block` has the mark of the note with this `label`.

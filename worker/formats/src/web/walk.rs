@@ -343,7 +343,8 @@ impl<'t> Walk<'_, 't> {
         let concealed = look.is_unseen || is_speck(picture);
         let address = picture.attribute("src").or(picture.attribute("href")).unwrap_or_default();
         if !concealed {
-            flow.picture(|| Artwork::whole(sight::data(address).or_else(|| self.site.picture(address))))?;
+            let artwork = || Artwork::whole(sight::data(address).or_else(|| self.site.picture(address)));
+            flow.exposed(|| self.sight.exposure(picture), |flow| flow.picture(artwork))?;
         }
         let description = picture.attribute("alt").unwrap_or_default();
         if let Some(main) = &self.main {

@@ -51,6 +51,7 @@ pub struct Run {
     /// The letters' width, as a share of their usual one.
     pub width: f32,
     pub is_frame: bool,
+    pub is_picture: bool,
 }
 
 pub struct Panel {

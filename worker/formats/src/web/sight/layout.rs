@@ -379,6 +379,7 @@ impl Layout {
                     pixels: USUAL_PIXELS,
                     width: 1.0,
                     is_frame: name.ends_with("frame"),
+                    is_picture: matches!(name, "img" | "image"),
                 }),
                 _ => None,
             };
@@ -428,7 +429,7 @@ fn run(node: Node, style: &Computed, letters: usize) -> Run {
     // Spacing that takes back a letter's whole width piles them up.
     let is_packed = style.letter_spacing < 0.0 && letters > 1;
     let width = if is_packed { (1.0 + style.letter_spacing / (LETTER_EMS[0] * em + em / 8.0)).max(0.0) } else { 1.0 };
-    Run { node: node.index(), ink: Some(style.ink.clone()), pixels, width, is_frame: false }
+    Run { node: node.index(), ink: Some(style.ink.clone()), pixels, width, is_frame: false, is_picture: false }
 }
 
 fn shape_flow(element: Node, bounds: Bounds, style: &Computed, is_loose: bool) -> Flow {

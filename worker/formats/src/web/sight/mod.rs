@@ -16,6 +16,7 @@ mod verdict;
 use std::rc::Rc;
 
 use docmoat_model::Job;
+use docmoat_protocol::Exposure;
 use rustc_hash::FxHashMap;
 
 use self::computed::Computed;
@@ -59,6 +60,8 @@ pub struct Sight {
     looks: Vec<Look>,
     /// What lies behind each frame.
     backdrops: FxHashMap<u32, Fill>,
+    /// How much shows of each picture, where OCR needs to know.
+    exposures: FxHashMap<u32, Exposure>,
     /// Some text is withheld because the budget did not suffice for it.
     pub is_beyond_budget: bool,
 }
@@ -77,6 +80,7 @@ impl Sight {
             sight: Self {
                 looks: vec![root.look; tree.node_count()],
                 backdrops: FxHashMap::default(),
+                exposures: FxHashMap::default(),
                 is_beyond_budget: sheet.is_beyond_limits,
             },
             shadows,
@@ -92,6 +96,10 @@ impl Sight {
 
     pub fn look(&self, node: Node) -> Look {
         self.looks[node.index() as usize]
+    }
+
+    pub fn exposure(&self, picture: Node) -> Exposure {
+        self.exposures.get(&picture.index()).copied().unwrap_or(Exposure::WHOLE)
     }
 
     pub fn backdrop(&self, frame: Node) -> Option<&Fill> {

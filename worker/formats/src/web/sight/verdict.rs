@@ -3,6 +3,7 @@
 use docmoat_model::geometry::Bounds;
 use docmoat_model::scene::Index;
 use docmoat_model::style::{Paint, Size, Surface, TextStyle, is_faint};
+use docmoat_protocol::Exposure;
 
 use super::display_list::{DisplayList, Item, Kind, Panel, Run};
 use super::paint::{Fill, faded, stacked};
@@ -36,6 +37,12 @@ pub fn judge(list: &DisplayList, window: &Window, pictures: &Pictures, budget: &
         budget.earn();
         let look = &mut sight.looks[run.node as usize];
         look.is_unseen |= item.is_cut_off;
+        if run.is_picture && window.job.wants_scans() {
+            // The loose layout never makes it smaller than it is.
+            let size = Some([item.areas[1].width(), item.areas[1].height()].map(|side| side * POINTS_IN_PIXEL));
+            let shows = judge.setting(number).is_some_and(|setting| !is_faint(setting.clarity));
+            sight.exposures.insert(run.node, if shows { Exposure { size, ..Exposure::WHOLE } } else { Exposure::NONE });
+        }
         if look.is_unseen || run.ink.is_none() && !run.is_frame {
             continue;
         }
