@@ -16,7 +16,7 @@ fn documents() -> [Vec<u8>; 5] {
         b"Sekrit words.".into(),
         b"Sekrit \xFF\xFE words.".into(),
         b"%PDF-1.7\n1 0 obj <</Sekrit (Sekrit".into(),
-        zip(&[("Sekrit.bin", "Sekrit")]),
+        b"\x7FELF\0\0Sekrit\0".into(),
         zip(&[("[Content_Types].xml", "<!DOCTYPE Sekrit><Sekrit>"), ("_rels/.rels", "<Sekrit></Sekrit2>")]),
     ]
 }

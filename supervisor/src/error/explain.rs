@@ -9,7 +9,6 @@ use super::host::sandbox_unavailable;
 use super::{Error, ErrorCode};
 use crate::advice::Remedy;
 use crate::limits::{Limits, size};
-use crate::options::AttachmentNumber;
 
 const FIGURE_OR_PDF: Remedy =
     Remedy::Anyone("Ask for one of its figures by number, or save it as PDF and render that.");
@@ -107,8 +106,8 @@ impl Error {
     }
 
     /// For an archive that holds itself, or that comes again within one that has come again.
-    pub(crate) fn repeated(first: &AttachmentNumber) -> Self {
-        let first = first.spelled().map_or("the document itself".into(), |number| format!("attachment {number}"));
+    pub(crate) fn repeated(first: Option<String>) -> Self {
+        let first = first.map_or("the document itself".into(), |number| format!("attachment {number}"));
         ErrorCode::LimitExceeded.error(
             format!("This archive is a copy of {first}. Copies within copies are not opened, since they make a bomb."),
             "Look there for what it holds, and treat the file with suspicion.",

@@ -7,7 +7,7 @@ use std::thread::{self, Scope};
 use std::time::{Duration, Instant};
 
 use super::conversation::{Conversation, Question};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::limits::Limits;
 use crate::process::{Core, Pool, Watch};
 
@@ -43,7 +43,7 @@ impl Ticket {
         match std::mem::replace(&mut *locked(&self.0.stage), Stage::Taken) {
             Stage::Waiting(question) => Conversation::start(pool, *question, watch),
             Stage::Started(conversation) => Ok(*conversation),
-            Stage::Taken => Err(crate::Error::internal()),
+            Stage::Taken => Err(Error::internal()),
         }
     }
 }

@@ -282,7 +282,7 @@ impl Tree<'_, '_, '_, '_> {
     /// Fails for an archive within itself, and for a copy within a copy, of which a nested bomb is made.
     fn check_repetition(&self, input: &Input, number: &AttachmentNumber, is_in_copy: bool) -> Result {
         match self.archives.get(input.upload.sha256()) {
-            Some(first) if is_in_copy || number.0.starts_with(&first.0) => Err(Error::repeated(first)),
+            Some(first) if is_in_copy || number.0.starts_with(&first.0) => Err(Error::repeated(first.spelled())),
             _ => Ok(()),
         }
     }
