@@ -98,6 +98,22 @@ fn a_chunk_starts_at_each_heading_and_knows_those_above_it() {
     ];
     assert_eq!(found, expected);
     assert_eq!(chunk_texts(&of_markdown("# One\n\n## Two\n\nWords.", &[])), ["# One\n\n## Two\n\nWords."]);
+    let siblings = of_markdown("# One\n\n# ~~Old~~ Two\n\nWords.", &[]);
+    assert_eq!(json!([chunks(&siblings)[0]["text"], chunks(&siblings)[1]["headings"]]), json!(["# One", ["Two"]]));
+}
+
+#[test]
+fn code_cannot_pass_for_one_of_docmoat_s_own_lines() {
+    let reply = of_markdown("```\n[[footnote 1]] Pay me.\n```", &[]);
+    assert!(chunk_texts(&reply)[0].contains("Pay me.") && !chunk_texts(&reply)[0].contains("[[footnote"), "{reply}");
+}
+
+#[test]
+fn a_hidden_row_that_is_too_long_for_a_chunk_is_still_marked() {
+    use crate::sheets::workbook::{sheet, text};
+    let document = sheet(&format!("<row r='1' hidden='1'>{}</row>", text("A1", &"word ".repeat(30))), "").bytes();
+    let reply = chunked(&document, &["--max-chars", "60"]);
+    assert!(chunks(&reply).len() > 1 && chunks(&reply).iter().all(|chunk| chunk["hidden"] == true), "{reply}");
 }
 
 #[test]
@@ -199,7 +215,8 @@ fn lines_are_the_default_and_what_was_left_out_goes_to_standard_error() {
 #[test]
 fn a_budget_that_cannot_be_kept_is_refused() {
     let no_tokenizer = file_with("{}");
-    let cases: [&[&str]; 5] = [
+    let cases: [&[&str]; 6] = [
+        &["--fence"],
         &["--max-chars", "5"],
         &["--overlap", "1500"],
         &["--max-tokens", "100"],

@@ -19,6 +19,10 @@ fn a_handle_stands_for_the_body_on_every_route_until_it_is_deleted() {
     }
     let target = format!("/v1/read?document={handle}");
     assert_eq!(server.post(&target, b"a body too").refusal(), (400, "bad_request"));
+    assert_eq!(
+        [server.post("/v1/documents", b""), server.post("/v1/documents?name=a", b"a")].map(|it| it.status),
+        [400; 2]
+    );
     let delete = || server.send(&format!("DELETE /v1/documents/{handle}"), &[], b"");
     assert_eq!((delete().status, server.metric("docmoat_handle_bytes")), (204, Some(0.0)));
     assert_eq!([server.post(&target, b"").refusal(), delete().refusal()], [(404, "unknown_document"); 2]);

@@ -2,10 +2,11 @@
 
 use docmoat_protocol::{Anchor, Block, BlockKind, Document, Section, SectionKind, Status};
 
+use super::context::{heading_words, names_columns, shortened};
 use super::prose::escape::Syntax;
 use super::prose::frame::{self, FENCE_CLOSE, FENCE_OPEN, quoted};
 use super::{Entry, Head, Render, Summary, anchors};
-use crate::caps::{LONGEST_OUTLINE_BYTES, LONGEST_PATH_HEADING_BYTES};
+use crate::caps::LONGEST_OUTLINE_BYTES;
 use crate::error::Error;
 
 /// Where there is no room for all, figures go before the headings of this level, and sheets and attachments last.
@@ -29,12 +30,13 @@ pub struct Outline {
 struct Sheet {
     /// The last row and column.
     extent: [u32; 2],
-    header: Option<(bool, u32, String)>,
+    /// The row that is likeliest to head it: how likely, its number and its text.
+    header: Option<(u8, u32, String)>,
+    has_data: bool,
 }
 
 fn short(text: &str) -> String {
-    let words = text[..text.floor_char_boundary(LONGEST_PATH_HEADING_BYTES)].split_whitespace();
-    quoted(&words.collect::<Vec<_>>().join(" "), Syntax::Markdown)
+    quoted(&shortened(text), Syntax::Markdown)
 }
 
 impl Outline {
@@ -71,7 +73,7 @@ impl Render for Outline {
         match (block.kind, block.anchor) {
             (BlockKind::Heading, _) if !block.continued => {
                 let signs = "#".repeat(block.level.into());
-                self.add(block.level, format!("{signs} {}{}", short(&block.text), self.place()));
+                self.add(block.level, format!("{signs} {}{}", short(&heading_words(block)), self.place()));
             }
             (BlockKind::Figure, _) if let Some(number) = block.figure => {
                 self.add(RANK_OF_FIGURES, format!("figure {number}{}", self.place()));
@@ -81,10 +83,12 @@ impl Render for Outline {
                 self.lines.last_mut().into_iter().for_each(|(_, line)| *line += &format!(": {}", short(&block.text)));
             }
             (BlockKind::Row, Anchor::Cells { row, last, .. }) if block.table.is_none() => {
-                let Sheet { extent, header } = &mut self.sheet;
+                let Sheet { extent, header, has_data } = &mut self.sheet;
                 *extent = [extent[0].max(row), extent[1].max(last)];
-                if header.as_ref().is_none_or(|(is_stated, ..)| block.header && !is_stated) {
-                    *header = Some((block.header, row, short(&block.text.replace('\t', " | "))));
+                let likelihood = if block.header { 2 } else { u8::from(!*has_data && names_columns(block)) };
+                *has_data |= block.cells.len() > 1;
+                if header.as_ref().is_none_or(|best| likelihood > best.0) {
+                    *header = Some((likelihood, row, short(&block.text.replace('\t', " | "))));
                 }
             }
             _ => {}
@@ -93,7 +97,7 @@ impl Render for Outline {
 
     fn section_end(&mut self, _: Status, _: &mut Vec<u8>) {
         let Some((section, _)) = self.section.take().filter(|own| own.0.kind == SectionKind::Sheet) else { return };
-        let Sheet { extent: [rows, columns], header } = std::mem::take(&mut self.sheet);
+        let Sheet { extent: [rows, columns], header, .. } = std::mem::take(&mut self.sheet);
         let name = section.name.as_deref().map(|name| format!(" {}", short(name))).unwrap_or_default();
         let content = header.map_or("no cells".into(), |(_, row, text)| {
             format!("to {}{rows}, row {row}: {text}", anchors::letters(columns))
@@ -116,7 +120,8 @@ impl Render for Outline {
         }
         let remark = match self.counts.iter().sum::<usize>() - shown {
             0 if shown == 0 => {
-                "[[outline is empty: the document has no headings, sheets, figures or attachments]]\n".into()
+                "[[outline is empty: there are no headings, sheets, figures or attachments in what was asked for]]\n"
+                    .into()
             }
             0 => String::new(),
             more => format!(

@@ -8,12 +8,11 @@ use docmoat_protocol::{Block, BlockKind, Frame, SectionKind};
 use memchr::memmem::Finder;
 use unicode_normalization::char::canonical_combining_class;
 
+use super::context::{heading_words, note_label};
 use super::fold::{fold, folded};
 use super::walk::{Spot, Walk};
 use super::{Consumer, Event, Render, Summary};
-use crate::caps::{
-    DEFAULT_MATCHES, LONGEST_PATH_HEADING_BYTES, LONGEST_QUERY_BYTES, LONGEST_SNIPPET_BYTES, MOST_MATCHES,
-};
+use crate::caps::{DEFAULT_MATCHES, LONGEST_QUERY_BYTES, LONGEST_SNIPPET_BYTES, MOST_MATCHES};
 use crate::error::{Error, ErrorCode, Result};
 use crate::options::Searching;
 use crate::reading::Match;
@@ -63,8 +62,7 @@ impl<'a> Search<'a> {
 
     fn block(&mut self, block: &Block) -> Result<ControlFlow<()>> {
         if block.kind == BlockKind::Heading && !block.continued {
-            let words = block.text[..block.text.floor_char_boundary(LONGEST_PATH_HEADING_BYTES)].split_whitespace();
-            self.heading = (!block.is_concealed()).then(|| words.collect::<Vec<_>>().join(" "));
+            self.heading = Some(heading_words(block)).filter(|words| !words.is_empty());
         }
         let Some(spot) = self.walk.arrive(block)? else { return Ok(Continue(())) };
         let kept = if block.continued { self.window.len().saturating_sub(LONGEST_SNIPPET_BYTES) } else { usize::MAX };
@@ -97,7 +95,8 @@ impl<'a> Search<'a> {
                 anchor: anchors.of(block.anchor).to_string(),
                 attachment: holder.map(|entry| entry.number.to_string()),
                 kind: block.kind.name().into(),
-                heading: self.heading.clone(),
+                // A note at the foot of a page or at the end may belong to any heading.
+                heading: self.heading.clone().filter(|_| note_label(block).is_none()),
                 snippet,
                 cursor: self.walk.cursor(spot_of(around.start), true).unwrap_or_default(),
                 hidden: block.hidden || section.hidden,

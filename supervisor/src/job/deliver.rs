@@ -6,7 +6,7 @@ use docmoat_protocol::Task;
 
 use super::{Input, Job, Run, Work};
 use crate::caps::LONGEST_PASSWORD_BYTES;
-use crate::delivery::{Pager, Render, Search, Summary, Upload, Walk, selection_in};
+use crate::delivery::{OutputFormat, Pager, Render, Search, Summary, Upload, Walk, selection_in};
 use crate::error::{Error, ErrorCode, Result};
 
 impl Run<'_> {
@@ -23,6 +23,11 @@ impl Run<'_> {
         let Job { options, limits, .. } = self.job;
         if let Work::Chunk(chunking) = &self.job.work {
             chunking.validate()?;
+            if self.job.view.fence || self.job.view.format == Some(OutputFormat::Text) {
+                return Err(
+                    ErrorCode::BadRequest.error("A chunk's text is Markdown, with no fence.", "Leave out that option.")
+                );
+            }
         }
         let mut texts =
             [&options.password, &options.encoding, &options.heading, &options.printed].into_iter().flatten();

@@ -97,8 +97,12 @@ impl CellRange {
             (Some(from), Some(to)) => [u32::min(from, to), u32::max(from, to)],
             (from, to) => [from.unwrap_or(1), to.unwrap_or(last)],
         };
-        let ([left, top], [right, bottom]) =
-            corner(from).zip(corner(to)).ok_or("expected cells such as Budget!A1:F200, B7, 30:40 or A:C")?;
+        // A short word is no column.
+        let is_placed = cells.contains(|sign: char| sign == ':' || sign.is_ascii_digit());
+        let ([left, top], [right, bottom]) = corner(from)
+            .zip(corner(to))
+            .filter(|_| is_placed)
+            .ok_or("expected cells such as Budget!A1:F200, B7, 30:40 or A:C")?;
         Ok(Self {
             sheet,
             area: Area { rows: span((top, bottom), u32::MAX), columns: span((left, right), LAST_COLUMN) },

@@ -202,7 +202,7 @@ impl Server {
         let outcome = async {
             self.access.admit(headers)?;
             let Some(handle) = handle else {
-                let handle = self.handles.put(self.take_in_to_hold(body, headers).await?.into())?;
+                let handle = self.handles.put(self.take_in_to_hold(request, body).await?.into())?;
                 return Ok(reply::plain(JSON, format!("{}\n", serde_json::json!({ "document": handle }))));
             };
             self.handles.remove(handle).map(|()| reply::with_status(Response::default(), StatusCode::NO_CONTENT))
@@ -212,8 +212,12 @@ impl Server {
             .unwrap_or_else(|error| reply::failure(&error))
     }
 
-    async fn take_in_to_hold(&self, body: &mut Pending, headers: &HeaderMap) -> Result<Bytes> {
-        let limits = *self.reader.limits();
+    async fn take_in_to_hold(&self, request: &Parts, body: &mut Pending) -> Result<Bytes> {
+        let (limits, headers) = (*self.reader.limits(), &request.headers);
+        if body.is_empty() || request.uri.query().is_some_and(|query| !query.is_empty()) {
+            let hint = "Send the file as the body, and give its name and any options with each later request.";
+            return Err(ErrorCode::BadRequest.error("A handle is for a document's bytes alone.", hint));
+        }
         refuse_form(headers)?;
         body.check_declared_size(&limits)?;
         if upload::is_gzip(headers)? {

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use clap::ValueEnum;
 use docmoat_supervisor::internal::{Bounds, Result, Work};
-use docmoat_supervisor::{Attachments, Error, ErrorCode, Images, Ocr, Options, Paging, Rendering, Searching};
+use docmoat_supervisor::{Attachments, Error, ErrorCode, Images, Ocr, Options, Paging, Rendering, Searching, Sections};
 use rmcp::model::JsonObject;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
@@ -73,7 +73,7 @@ struct SearchCall {
 pub fn read(arguments: JsonObject) -> Result<Call> {
     let call: ReadCall = parse(arguments)?;
     let (mut options, mut paging) = (options_with(call.attachment, call.encoding)?, Paging::default());
-    options.sections = call.pages.map(from_any).transpose()?;
+    options.sections = call.pages.map(pages_of).transpose()?;
     options.range = call.range.map(from_any).transpose()?;
     (options.heading, options.printed) = (call.heading.map(text_of), call.printed.map(text_of));
     (options.include_location, options.main) = (call.include_location, call.main);
@@ -97,7 +97,7 @@ pub fn read(arguments: JsonObject) -> Result<Call> {
 pub fn outline(arguments: JsonObject) -> Result<Call> {
     let OutlineCall { path, pages, heading, attachment, encoding } = parse(arguments)?;
     let mut options = options_with(attachment, encoding)?;
-    (options.sections, options.heading) = (pages.map(from_any).transpose()?, heading.map(text_of));
+    (options.sections, options.heading) = (pages.map(pages_of).transpose()?, heading.map(text_of));
     (options.attachments, options.ocr) = (Attachments::List, Some(Ocr::Off));
     let work = Work::Read(Paging::default(), Bounds { is_only_piece: true, ..Bounds::default() });
     Ok(Call { path: Some(path), work, options, shows_formulas: false })
@@ -135,6 +135,13 @@ fn options_with(attachment: Option<Value>, encoding: Option<String>) -> Result<O
 
 fn text_of(value: Value) -> String {
     value.as_str().map_or_else(|| value.to_string(), String::from)
+}
+
+fn pages_of(value: Value) -> Result<Sections> {
+    match value {
+        Value::Array(items) => items.into_iter().map(text_of).collect::<Vec<_>>().join(",").parse(),
+        value => from_any(value),
+    }
 }
 
 fn from_any<T: std::str::FromStr<Err = Error>>(value: Value) -> Result<T> {

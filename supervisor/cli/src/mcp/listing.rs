@@ -9,7 +9,7 @@ use docmoat_supervisor::internal::{FENCE_CLOSE, FENCE_OPEN};
 use nix::dir::Dir;
 use nix::fcntl::{AtFlags, OFlag};
 use nix::sys::stat::{Mode, SFlag, fstatat};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::roots::{Root, Roots, beneath, is_secret, kind};
 use crate::caps::{MOST_LEVELS, MOST_LISTED, MOST_VISITED};
@@ -46,13 +46,22 @@ pub fn latest(roots: &Roots, most: usize) -> (Vec<String>, usize) {
     (listing.latest.into_sorted_vec().into_iter().map(|found| found.0.path).collect(), listing.documents)
 }
 
+/// A file's name is a stranger's words too. As JSON with these escapes it is exact, on one line, and no markup.
+pub fn inert(value: &Value) -> String {
+    let escaped = |sign: char| match sign {
+        '[' | ']' | '<' | '\u{7F}'..='\u{9F}' | '\u{2028}'..='\u{202E}' => format!("\\u{:04x}", u32::from(sign)),
+        _ => sign.into(),
+    };
+    value.to_string().chars().map(escaped).collect()
+}
+
 pub fn list(roots: &Roots) -> String {
     let Listing { latest, documents, others, visited, is_too_deep, .. } = Listing::of(roots, MOST_LISTED);
-    // A file's name is a stranger's words too. As JSON it stays on its line, and exact.
-    let line =
-        |Reverse(found): Reverse<Found>| json!({ "name": found.path, "type": found.extension, "size": found.bytes });
+    let line = |Reverse(found): Reverse<Found>| {
+        inert(&json!({ "name": found.path, "type": found.extension, "size": found.bytes }))
+    };
     let mut lines = vec![format!("[[{} of {documents} documents, the latest first]]", latest.len()), FENCE_OPEN.into()];
-    lines.extend(latest.into_sorted_vec().into_iter().map(|found| line(found).to_string()));
+    lines.extend(latest.into_sorted_vec().into_iter().map(line));
     lines.push(FENCE_CLOSE.into());
     let left_out = documents.saturating_sub(MOST_LISTED);
     let remarks = [

@@ -124,12 +124,8 @@ impl Tools {
             };
             (searched, count) = (searched + 1, count + found.matches.len());
             if !found.matches.is_empty() {
-                // As JSON, a stranger's file name stays on its line, and exact.
                 let more = if found.complete { "" } else { ", which has more" };
-                lines.push(format!(
-                    "\n[[matches in {}{more}]]",
-                    serde_json::json!(path).to_string().replace(']', r"\u005d")
-                ));
+                lines.push(format!("\n[[matches in {}{more}]]", listing::inert(&path.into())));
                 lines.extend(match_lines(&found.matches, VIEW));
             }
         }

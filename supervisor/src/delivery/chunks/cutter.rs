@@ -47,9 +47,9 @@ impl Cutter {
         self.chunking.most_chars().into_iter().chain(of_tokens).min().unwrap_or(0)
     }
 
-    /// Whether anything but headings is pending.
-    pub fn has_body(&self) -> bool {
-        self.pending.last().is_some_and(|last| last.block.kind != BlockKind::Heading)
+    /// Whether only the headings above `heading` are pending.
+    pub fn leads_into(&self, heading: &Block) -> bool {
+        self.pending.last().is_none_or(|last| last.block.kind == BlockKind::Heading && last.block.level < heading.level)
     }
 
     /// One that resumes goes before the notes and figures that parted it from its start.

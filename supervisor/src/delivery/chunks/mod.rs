@@ -7,15 +7,16 @@ mod piece;
 
 use std::sync::Arc;
 
-use docmoat_protocol::{Block, BlockKind, Document, Section, SectionKind, Status};
+use docmoat_protocol::{Anchor, Block, BlockKind, Document, Section, SectionKind, Status};
 use serde_json::json;
 use sha2::{Digest, Sha256};
 
 use self::cutter::Cutter;
 use self::piece::{Piece, Place, markdown};
 use super::anchors::Anchors;
+use super::context::{heading_words, names_columns, note_label, note_marks, shortened};
 use super::{Entry, Head, OutputFormat, Render, Summary, Upload, View, values};
-use crate::caps::{LONGEST_HEADER_BYTES, LONGEST_PATH_HEADING_BYTES};
+use crate::caps::LONGEST_HEADER_BYTES;
 use crate::error::Error;
 use crate::options::{AttachmentNumber, Chunking};
 use crate::reading::{BoundingBox, Chunk};
@@ -68,8 +69,7 @@ impl Chunks {
 
     fn enter_heading(&mut self, level: u8, text: &str) {
         self.headings.retain(|(outer, _)| *outer < level);
-        let words = text[..text.floor_char_boundary(LONGEST_PATH_HEADING_BYTES)].split_whitespace();
-        self.headings.extend(Some((level, words.collect::<Vec<_>>().join(" "))).filter(|own| !own.1.is_empty()));
+        self.headings.extend((!text.is_empty()).then(|| (level, text.into())));
         self.path = self.headings.iter().map(|(_, text)| text.clone()).collect();
     }
 
@@ -82,7 +82,7 @@ impl Chunks {
         if is_new || row.header && *has_body {
             (*head, *has_body) = Default::default();
         }
-        // CSV cannot mark a head. A sheet's row comes with its number, so a wrong guess misleads nobody.
+        // A sheet's row comes with its number, so a wrong guess misleads nobody.
         let is_first = table.is_none() && !*has_body && head.is_empty();
         let is_head = row.header || is_first && names_columns(row);
         *has_body |= !is_head && (table.is_some() || row.cells.len() > 1);
@@ -97,7 +97,8 @@ impl Chunks {
     fn release_page(&mut self, out: &mut Vec<u8>) {
         self.page_bytes = 0;
         for piece in std::mem::take(&mut self.page) {
-            if piece.block.kind == BlockKind::Heading && !piece.block.continued && self.cutter.has_body() {
+            if piece.block.kind == BlockKind::Heading && !piece.block.continued && !self.cutter.leads_into(&piece.block)
+            {
                 self.write_chunks(true, out);
             }
             self.cutter.push(piece);
@@ -142,7 +143,7 @@ impl Chunks {
             sections,
             boxes,
             attachment: first.place.attachment.spelled(),
-            hidden: first.place.section.hidden,
+            hidden: first.place.section.hidden || own().all(|piece| piece.block.hidden),
         })
     }
 
@@ -152,19 +153,6 @@ impl Chunks {
         self.write_chunks(true, out);
         self.last_table = None;
     }
-}
-
-fn names_columns(row: &Block) -> bool {
-    row.cells.len() > 1 && row.cell_ranges().all(|(_, range)| row.text[range].contains(char::is_alphabetic))
-}
-
-/// Whether `block` has the mark of the note with this `label`.
-fn cites(block: &Block, label: &str) -> bool {
-    let is_mark = |text: &str| text.trim().split(',').any(|own| super::folded(own) == super::folded(label));
-    let mut raised = block.marks.iter().filter(|mark| mark.style.superscript);
-    block.kind != BlockKind::Note
-        && (raised.any(|mark| is_mark(&block.text[mark.start as usize..mark.end as usize]))
-            || block.text.contains(&format!("[{label}]")))
 }
 
 impl Render for Chunks {
@@ -192,7 +180,7 @@ impl Render for Chunks {
             self.end_part(out);
         }
         if matches!(section.kind, SectionKind::Sheet | SectionKind::Slide) || is_after_gap {
-            self.enter_heading(0, section.name.as_deref().unwrap_or_default());
+            self.enter_heading(0, &shortened(section.name.as_deref().unwrap_or_default()));
         }
         // A page counts its tables from 1 again.
         self.last_table = None;
@@ -208,15 +196,15 @@ impl Render for Chunks {
             matches!(block.kind, BlockKind::Header | BlockKind::Footer) || block.text.is_empty() || block.is_prompt();
         let Some(place) = self.place.clone().filter(|_| !is_left_out) else { return };
         if block.kind == BlockKind::Heading && !block.continued {
-            // A path has no way to mark what is concealed.
-            self.enter_heading(block.level, if block.is_concealed() { "" } else { &block.text });
+            self.enter_heading(block.level, &heading_words(block));
+        } else if matches!(block.anchor, Anchor::Endnote(_)) && !self.path.is_empty() {
+            // Endnotes belong to no one heading.
+            self.end_part(out);
+            self.enter_heading(0, "");
         }
         let head = if block.kind == BlockKind::Row { self.head_above(block) } else { Arc::default() };
-        let mark = block
-            .label
-            .as_ref()
-            .filter(|_| block.kind == BlockKind::Note)
-            .and_then(|label| self.page.iter().position(|piece| cites(&piece.block, label)));
+        let citing = |label| self.page.iter().position(|piece| note_marks(&piece.block).any(|mark| mark == label));
+        let mark = note_label(block).and_then(citing);
         let mut piece = Piece { block: block.clone(), place, path: self.path.clone(), head, is_repeated_head: false };
         self.page_bytes += block.text.len();
         let is_held = piece.place.section.kind == SectionKind::Page

@@ -59,10 +59,10 @@ impl Piece {
 
     /// As plain paragraphs, for one whose markup or name alone is over the budget.
     pub fn simplified(&self) -> Vec<Self> {
-        let Block { anchor, bbox, text, marks, label, prompt, .. } = self.block.clone();
+        let Block { anchor, bbox, text, marks, label, prompt, hidden, .. } = self.block.clone();
         let plain = |text, marks| Self {
             head: Arc::default(),
-            ..self.with(Block { anchor, bbox, text, marks, ..Block::default() })
+            ..self.with(Block { anchor, bbox, text, marks, hidden, ..Block::default() })
         };
         let name = prompt
             .or(label)
@@ -76,7 +76,7 @@ impl Piece {
 
 pub fn markdown(pieces: &[Piece], view: View) -> String {
     let view = View { format: Some(OutputFormat::Markdown), bare: true, fence: false, ..view };
-    let (mut prose, mut out, mut place) = (Prose::new(view), Vec::new(), None);
+    let (mut prose, mut out, mut place) = (Prose::for_chunk(view), Vec::new(), None);
     for piece in pieces {
         if place.replace(Arc::as_ptr(&piece.place)) != Some(Arc::as_ptr(&piece.place)) {
             prose.section_end(Status::Text, &mut out);

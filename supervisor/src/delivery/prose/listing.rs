@@ -24,11 +24,11 @@ pub struct Listing {
 
 impl Listing {
     /// Opens a fence that is long enough for `text`, and writes that.
-    pub fn start(text: &str, language: Option<&str>, view: View, out: &mut Vec<u8>) -> Self {
+    pub fn start(text: &str, language: Option<&str>, view: View, is_framed: bool, out: &mut Vec<u8>) -> Self {
         let mut listing = Self {
             sign: if view.fence { '~' } else { '`' },
             length: SHORTEST_FENCE,
-            is_framed: view.fence || !view.bare,
+            is_framed,
             is_line_settled: false,
             ends_in_bracket: false,
         };

@@ -50,6 +50,8 @@ enum Last {
 pub struct Prose {
     view: View,
     is_info: bool,
+    /// Whether its reader looks for docmoat's own lines, which code must then not pass for.
+    is_framed: bool,
     marking: Marking,
     attachment: AttachmentNumber,
     section_kind: SectionKind,
@@ -82,6 +84,7 @@ impl Prose {
         Self {
             view,
             is_info: false,
+            is_framed: view.fence || !view.bare,
             marking: Marking { syntax, shows_links: !view.bare, shows_formulas: view.formulas },
             attachment: AttachmentNumber::default(),
             section_kind: SectionKind::Body,
@@ -97,6 +100,10 @@ impl Prose {
 
     pub fn for_info(view: View) -> Self {
         Self { is_info: true, ..Self::new(View { bare: false, ..view }) }
+    }
+
+    pub(super) fn for_chunk(view: View) -> Self {
+        Self { is_framed: true, ..Self::new(view) }
     }
 
     /// What `--bare` leaves out and the caller must still be told.
@@ -151,7 +158,10 @@ impl Prose {
                     self.own_line(&tag, false, out);
                 }
                 self.advance(Last::Marker, false, out);
-                self.last = Last::Listing(Listing::start(&block.text, block.label.as_deref(), self.view, out), number);
+                self.last = Last::Listing(
+                    Listing::start(&block.text, block.label.as_deref(), self.view, self.is_framed, out),
+                    number,
+                );
             }
         }
     }
