@@ -64,3 +64,7 @@ pub const LEAST_CHUNK_SIZE: usize = 32;
 pub const LONGEST_PATH_HEADING_BYTES: usize = 256;
 /// An outline must suit one reply to a model.
 pub const LONGEST_OUTLINE_BYTES: usize = 12_000;
+/// Each further worker opens the PDF and its fonts again, which only a long one repays.
+pub const LEAST_SHARED_PAGES: u32 = 500;
+/// The frames of this many full pages fit what a worker may send before its turn.
+pub const MOST_PAGES_IN_STRETCH: u32 = 700;

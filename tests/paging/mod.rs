@@ -1,5 +1,7 @@
 //! Reading in pieces: budgets, cursors and coverage.
 
+mod long;
+
 use std::process::Command;
 
 use docmoat_protocol::{Frame, Ready, codec};

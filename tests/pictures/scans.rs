@@ -153,3 +153,13 @@ fn long_scans_leave_the_slots_to_small_jobs() {
     drop(scans);
     wait_until("their workers were killed", || server.metric("docmoat_ocr_jobs") == Some(0.0));
 }
+
+#[test]
+#[ignore = "needs the OCR models"]
+fn a_scan_deep_in_a_long_typed_document_is_read_in_its_place() {
+    let image = render(&one_page(line(400, FIRST), ""), &["--zoom", "2"]).0;
+    let mut pages = vec![line(400, "Typed."); 520];
+    pages[399] = "600 0 0 800 0 0 cm /Picture Do".into();
+    let reading = ocr(&pdf_showing(&image, &pages), &[]);
+    assert_eq!(texts(&reading), [vec!["Typed."; 399], vec![FIRST], vec!["Typed."; 120]].concat());
+}

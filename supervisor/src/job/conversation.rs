@@ -5,13 +5,13 @@ use std::ops::ControlFlow::{self, Break, Continue};
 use std::time::Instant;
 
 use bytes::Bytes;
-use docmoat_protocol::{Frame, Ocr, Order, Request, codec};
+use docmoat_protocol::{Frame, Ocr, Order, Request};
 
 use crate::caps::MOST_BYTES_AHEAD;
 use crate::delivery::Event;
 use crate::error::{Error, Result};
 use crate::models::OcrModels;
-use crate::process::{Clock, Pool, Watch, Worker};
+use crate::process::{Clock, Pool, Watch, Worker, frame_of};
 
 /// A request with the bytes that it announces.
 #[derive(Clone)]
@@ -58,9 +58,7 @@ impl Conversation {
     ) -> Result<Option<T>> {
         let mut flow = Continue(());
         if let Some(ready) = self.ready.take() {
-            let mut bytes = Vec::new();
-            codec::encode(&ready, &mut bytes);
-            flow = take(Event::Frame(&ready, &bytes))?;
+            flow = take(Event::Frame(&ready, &frame_of(&ready)))?;
         }
         loop {
             match flow {

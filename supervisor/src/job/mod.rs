@@ -9,6 +9,7 @@ mod figure;
 mod images;
 mod ocr;
 mod record;
+mod relay;
 mod run;
 mod select;
 mod share;

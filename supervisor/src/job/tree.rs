@@ -7,20 +7,21 @@ use std::ops::ControlFlow::{self, Break, Continue};
 use std::sync::Arc;
 
 use docmoat_protocol::{
-    Attachment, Contents, Document, Frame, Handover, Limitation, SectionRange, Standing, Status, Task, codec,
+    Attachment, Contents, Document, Frame, Handover, Limitation, SectionRange, Standing, Status, Task,
 };
 
 use super::ahead::{Lanes, Ticket};
 use super::attachment::{Next, Parcel};
 use super::conversation::{Conversation, Question};
 use super::ocr::{self, Means, Splice};
+use super::relay::{Relay, Step};
 use super::share::{Resource, Share};
 use super::{Input, Run};
 use crate::caps::{MOST_WAITING_ATTACHMENTS, MOST_WAITING_BYTES};
 use crate::delivery::{Entry, Event, Plan, place_in};
 use crate::error::{Error, ErrorCode, Result};
 use crate::options::AttachmentNumber;
-use crate::process::Watch;
+use crate::process::{Watch, frame_of};
 
 type Take<'t> = &'t mut dyn FnMut(Event) -> Result<ControlFlow<()>>;
 
@@ -43,6 +44,15 @@ impl From<Error> for Halt {
 }
 
 type Outcome<T = ()> = std::result::Result<T, Halt>;
+
+/// Why a worker's frames are no longer taken one by one.
+enum Stop {
+    /// From this frame on, OCR has a part.
+    Cue(Frame),
+    /// Another worker has the next pages.
+    Stretch,
+    Over(Next),
+}
 
 /// A document of the tree.
 struct Node {
@@ -145,9 +155,7 @@ impl Tree<'_, '_, '_, '_> {
 
     /// Gives the consumer a frame in a worker's stead.
     fn say(&mut self, frame: &Frame) -> Outcome {
-        let mut bytes = Vec::new();
-        codec::encode(frame, &mut bytes);
-        self.tell(Event::Frame(frame, &bytes))
+        self.tell(Event::Frame(frame, &frame_of(frame)))
     }
 
     fn fail(&mut self, node: &Node, error: &Error) -> Outcome {
@@ -171,22 +179,55 @@ impl Tree<'_, '_, '_, '_> {
 
     /// Passes on the document's own frames, up to its first attachment.
     fn read_own(&mut self, node: &mut Node, own: &mut Conversation, watch: &Watch, share: &mut Share) -> Outcome<Next> {
-        let stop = own.listen(watch, |event| {
-            let outcome = match event {
-                Event::Frame(frame, _) if ocr::is_cue(frame) => return Ok(Break(Err(frame.clone()))),
-                Event::Frame(frame, bytes) => self.take_own(node, frame, bytes, share),
-                pause => self.tell(pause).map(|()| None),
+        let mut relay = None;
+        let outcome = loop {
+            let stop = own.listen(watch, |event| {
+                let stop = match event {
+                    Event::Frame(frame, bytes) => self.take_in_relay(node, &mut relay, frame, bytes, share),
+                    pause => self.tell(pause).map(|()| None),
+                };
+                Ok(stop.transpose().map_or(Continue(()), Break))
+            });
+            let successor = match stop.map_err(Halt::from).and_then(Option::transpose) {
+                Ok(Some(Stop::Cue(cue))) => match relay.as_mut().and_then(|relay| relay.worker_for_rest(self.run)) {
+                    Some(successor) => successor,
+                    None => break self.read_with_ocr(node, cue, own, watch, share),
+                },
+                Ok(Some(Stop::Stretch)) if let Some(relay) = &mut relay => relay.next_worker(self.run, &self.lanes),
+                Ok(Some(Stop::Over(next))) => break Ok(next),
+                Ok(_) => break Ok(Next::End),
+                Err(halt) => break Err(halt),
             };
-            Ok(outcome.transpose().map_or(Continue(()), |outcome| Break(Ok(outcome))))
-        });
-        let outcome = match stop {
-            Ok(Some(Err(cue))) => self.read_with_ocr(node, cue, own, watch, share),
-            Ok(Some(Ok(outcome))) => outcome,
-            Ok(None) => Ok(Next::End),
-            Err(error) => Err(error.into()),
+            self.run.retire(std::mem::replace(own, successor?));
         };
         node.is_handing_over = own.order.has_all_sections() && (node.has_expanded || outcome.is_ok());
         outcome
+    }
+
+    #[inline]
+    fn take_in_relay(
+        &mut self,
+        node: &mut Node,
+        relay: &mut Option<Relay>,
+        frame: &Frame,
+        bytes: &[u8],
+        share: &mut Share,
+    ) -> Outcome<Option<Stop>> {
+        let next = match relay.as_mut().map_or(Step::Pass, |relay| relay.step(frame)) {
+            Step::Skip => None,
+            Step::Pass if ocr::is_cue(frame) => return Ok(Some(Stop::Cue(frame.clone()))),
+            Step::Pass => self.take_own(node, frame, bytes, share)?,
+            Step::Renumbered(figure) => self.take_own(node, &figure, &frame_of(&figure), share)?,
+        };
+        match (frame, &relay) {
+            // An attachment's siblings already have the idle cores.
+            (Frame::Document(document), None) if node.number.depth() == 0 => {
+                *relay = Relay::begin(self.question(&node.input, &node.number), document, self.run, &self.lanes);
+            }
+            (_, Some(relay)) if relay.ends_stretch(frame) => return Ok(Some(Stop::Stretch)),
+            _ => {}
+        }
+        Ok(next.map(Stop::Over))
     }
 
     fn read_with_ocr(
@@ -205,13 +246,11 @@ impl Tree<'_, '_, '_, '_> {
             if splice.may_wait() {
                 self.tell(Event::Pause)?;
             }
-            let (frame, mut bytes) =
-                (splice.next(&mut Means { run: self.run, lanes: &self.lanes, plain, watch }), Vec::new());
+            let frame = splice.next(&mut Means { run: self.run, lanes: &self.lanes, plain, watch });
             // A cursor can lead only to a section that has been opened.
             splice.unfinished.take().map_or(Ok(()), |section| self.say(&section))?;
             let frame = frame?;
-            codec::encode(&frame, &mut bytes);
-            if let Some(next) = self.take_own(node, &frame, &bytes, share)? {
+            if let Some(next) = self.take_own(node, &frame, &frame_of(&frame), share)? {
                 return Ok(next);
             }
         }

@@ -17,7 +17,7 @@ pub use self::clock::Clock;
 pub use self::keeper::{Keeper, Usage, kill_all_and_die};
 pub use self::pool::{Core, Pool, default_workers};
 pub use self::script::Script;
-pub use self::worker::Worker;
+pub use self::worker::{Worker, frame_of};
 use crate::error::Result;
 use crate::limits::Limits;
 

@@ -121,7 +121,7 @@ impl Worker {
     }
 }
 
-fn frame_of(value: &impl serde::Serialize) -> Vec<u8> {
+pub fn frame_of(value: &impl serde::Serialize) -> Vec<u8> {
     let mut bytes = Vec::new();
     codec::encode(value, &mut bytes);
     bytes
