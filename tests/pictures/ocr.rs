@@ -11,7 +11,7 @@ use crate::support::*;
 
 const SENTENCE: &str = "The water stands at its usual level on every side.";
 
-fn models() -> String {
+pub fn models() -> String {
     std::env::var("DOCMOAT_OCR_MODELS").expect("DOCMOAT_OCR_MODELS names the folder of OCR models")
 }
 
@@ -89,7 +89,7 @@ async fn damaged_models_are_found_at_start() {
 }
 
 /// The model for `det` or `rec`.
-fn model_path(kind: &str) -> PathBuf {
+pub fn model_path(kind: &str) -> PathBuf {
     let mut files = Path::new(&models()).read_dir().unwrap().map(|entry| entry.unwrap().path());
     let model = files.find(|path| path.file_name().unwrap().to_str().unwrap().contains(kind)).unwrap();
     if model.is_dir() { model.join("inference.onnx") } else { model }
@@ -192,18 +192,93 @@ fn headings_columns_and_tables_are_found_on_a_scan() {
 #[test]
 #[ignore = "needs the OCR models"]
 fn a_leader_of_dots_costs_no_letter_and_adds_none() {
-    let entries =
-        [("Safety worksheet", "3"), ("Soundings in solid rock", "12"), ("Tidal cells", "104"), ("Lab", "117")];
-    let rows = entries.iter().zip([720, 700, 680, 660]).map(|((title, page), y)| {
+    let entries = [
+        ("Safety worksheet", "3"),
+        ("Tidal cells", "104"),
+        ("Lab", "117"),
+        ("use", "7"),
+        ("Tax", "42"),
+        ("Q", "9"),
+        ("IV", "108"),
+        ("gyp", "11"),
+    ];
+    let rows = entries.iter().zip((580..=720).rev().step_by(20)).map(|((title, page), y)| {
         // The dots stop short of the number, whatever the title's width.
         format!("q 0 0 398 792 re W n {} Q\n", at(72, y, &format!("{title}{}", ".".repeat(120)))) + &at(400, y, page)
     });
     let content: String = rows.collect();
-    let reading = ocr(&encode(scan(&content, "40,40,420,120"), ImageFormat::Png), "auto", &[]);
+    let reading = ocr(&encode(scan(&content, "40,40,420,200"), ImageFormat::Png), "auto", &[]);
     let text = texts(&reading).join(" ");
     let words: Vec<&str> = text.split([' ', '\t', '\n', '.']).filter(|word| !word.is_empty()).collect();
     assert_eq!(words.join(" "), entries.map(|(title, page)| format!("{title} {page}")).join(" "), "{text}");
     assert_eq!(blocks(&reading).len(), entries.len(), "{text}");
+}
+
+#[test]
+#[ignore = "needs the OCR models"]
+fn the_heavy_dots_of_a_black_type_are_a_leader_too() {
+    let dots: String = (0..60).map(|dot| format!("{} 720 2.8 2.8 re f\n", 150.0 + 4.2 * f64::from(dot))).collect();
+    let content = at(72, 720, "Safety worksheet") + &format!("1 0 0 1 8 0 cm {dots}") + &at(406, 720, "42");
+    let reading = ocr(&encode(scan(&content, "40,40,420,70"), ImageFormat::Png), "auto", &[]);
+    assert!(text(&reading).starts_with("Safety worksheet") && text(&reading).ends_with("42"), "{reading}");
+    assert_eq!(limitations(&reading), ["ocr_unverified"]);
+}
+
+/// The recognition model, as if it had never met `a` to `z`: they are gone from its list, and it never reads them.
+fn without_small_letters(model: &[u8]) -> Vec<u8> {
+    let find = |bytes: &[u8]| model.windows(bytes.len()).rposition(|it| it == bytes).unwrap();
+    let (list, letters) = (find(b"character") + "character".len(), find(b"a\nb\nc\n"));
+    let first_class = 1 + model[list + 4..letters].iter().filter(|byte| **byte == b'\n').count();
+    // After the tensor's name come the tag and the length of its floats.
+    let biases = find(b"linear_8.b_0\x4a") + "linear_8.b_0".len() + 4;
+    let mut model = model.to_vec();
+    for letter in 0..26 {
+        model[letters + 2 * letter] = b'?';
+        model[biases + 4 * (first_class + letter)..][..4].copy_from_slice(&(-1e3_f32).to_le_bytes());
+    }
+    model
+}
+
+/// The line with which `docmoat check` proves a script's model.
+fn line_in(script: &str) -> RgbImage {
+    decode(&fixture(&format!("../supervisor/src/check/scripts/{script}.png")))
+}
+
+#[test]
+#[ignore = "needs the OCR models"]
+fn a_line_in_a_script_that_no_model_knows_is_reported_and_left_out() {
+    for script in ["arabic", "cyrillic", "devanagari", "korean"] {
+        let mut page = scan(&line(400, SENTENCE), "40,360,360,100");
+        imageops::overlay(&mut page, &line_in(script), 60, 160);
+        let reading = ocr(&encode(page, ImageFormat::Png), "auto", &[]);
+        assert_eq!(texts(&reading), [SENTENCE], "{script}");
+        assert_eq!(limitations(&reading), ["ocr_unknown_script", "ocr_unverified"], "{script}");
+        assert!(reading["limitations"][0].to_string().contains("models install --script"), "{reading}");
+    }
+}
+
+#[test]
+#[ignore = "needs the OCR models"]
+fn rules_and_blanks_to_fill_in_are_no_unknown_script() {
+    let content = at(72, 720, "Name ______________________________") + &at(72, 690, "Depth --------------------- 3 m");
+    let reading = ocr(&encode(scan(&content, "40,40,420,100"), ImageFormat::Png), "auto", &[]);
+    assert!(text(&reading).contains("Name") && text(&reading).contains("Depth"), "{reading}");
+    assert_eq!(limitations(&reading), ["ocr_unverified"]);
+}
+
+#[test]
+#[ignore = "needs the OCR models"]
+fn a_line_goes_to_the_model_that_reads_it() {
+    let [detection, recognition] = ["det", "rec"].map(|kind| std::fs::read(model_path(kind)).unwrap());
+    let capitals = without_small_letters(&recognition);
+    let alone = folder_with(&[("det.onnx", &detection), ("rec.onnx", &capitals)]);
+    let both = folder_with(&[("det.onnx", &detection), ("rec.onnx", &capitals), ("korean_rec.onnx", &recognition)]);
+    let page = scan(&(line(400, "NORTH WALL 12") + &line(360, SENTENCE)), "40,360,360,100");
+    let photo = encode(imageops::rotate180(&page), ImageFormat::Png);
+    let by = |folder: &Path| read(&photo, &["--ocr-models", folder.to_str().unwrap(), "--timeout", "900"]);
+    assert!(!text(&by(alone.path())).contains("water"));
+    let reading = by(both.path());
+    assert_eq!((texts(&reading), limitations(&reading)), (vec!["NORTH WALL 12", SENTENCE], vec!["ocr_unverified"]));
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use docmoat_model::Result;
 use kurbo::{Point, Vec2};
 
-use super::models::Engine;
+use super::network::{Features, Network};
 use crate::picture::Raster;
 
 /// The network sees the picture at this many pixels, which on a letter page is some 95 dots to the inch.
@@ -39,18 +39,18 @@ pub struct Patch {
     pub thickness: f64,
 }
 
-pub fn find(raster: &Raster, engine: &Engine) -> Result<Vec<Patch>> {
+pub fn find(raster: &Raster, network: &Network) -> Result<Vec<Patch>> {
     let scale_for = |pixels: f64| (pixels / (raster.width * raster.height) as f64).sqrt().min(MOST_ENLARGEMENT);
     let (scale, largest) = (scale_for(FIRST_PIXELS), scale_for(MOST_PIXELS));
-    let patches = find_at(scale, raster, engine)?;
+    let patches = find_at(scale, raster, network)?;
     let usual = weighted_median(patches.iter().map(|patch| (patch.thickness * scale, patch.length)));
     match usual {
-        Some(thickness) if thickness < THINNEST_CORE && largest > 1.2 * scale => find_at(largest, raster, engine),
+        Some(thickness) if thickness < THINNEST_CORE && largest > 1.2 * scale => find_at(largest, raster, network),
         _ => Ok(patches),
     }
 }
 
-fn find_at(scale: f64, raster: &Raster, engine: &Engine) -> Result<Vec<Patch>> {
+fn find_at(scale: f64, raster: &Raster, network: &Network) -> Result<Vec<Patch>> {
     let scaled = |side: usize| (side as f64 * scale).round().max(1.0);
     let small = raster.resized(scaled(raster.width) as usize, scaled(raster.height) as usize)?;
     let level = |x: usize, y: usize| small.samples[y * small.width + x];
@@ -60,15 +60,13 @@ fn find_at(scale: f64, raster: &Raster, engine: &Engine) -> Result<Vec<Patch>> {
     if width == 0 || height == 0 {
         return Ok(Vec::new());
     }
-    let mut planes = Vec::with_capacity(3 * width * height);
-    for (mean, deviation) in NORMALISATION {
-        // The last row and column are repeated to fill the input, so that there is no edge to take for a stroke.
-        for y in rows.iter().map(|&y| y.min(small.height - 1)) {
-            let levels = columns.iter().map(|&x| level(x.min(small.width - 1), y));
-            planes.extend(levels.map(|level| (f32::from(level) / 255.0 - mean) / deviation));
-        }
+    let mut values = Vec::with_capacity(3 * width * height);
+    // The last row and column are repeated to fill the input, so that there is no edge to take for a stroke.
+    for y in rows.iter().map(|&y| y.min(small.height - 1)) {
+        let levels = columns.iter().map(|&x| f32::from(level(x.min(small.width - 1), y)) / 255.0);
+        values.extend(levels.flat_map(|level| NORMALISATION.map(|(mean, deviation)| (level - mean) / deviation)));
     }
-    let (shape, mut map) = engine.detection.run(width, height, planes)?;
+    let (shape, mut map) = network.run(Features { width, height, channels: 3, values })?;
     if shape != [1, 1, height, width] {
         return Err(docmoat_protocol::Failure::UnusableModels.into());
     }

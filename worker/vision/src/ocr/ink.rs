@@ -7,17 +7,12 @@ use crate::picture::Raster;
 
 /// A row with less than this share of the fullest row's ink is above the line.
 const EMPTY_ROW: f32 = 0.03;
-/// A dot rises and spreads less than this share of the line's tallest letter.
-const LARGEST_DOT: f32 = 0.4;
-/// An ellipsis with a full stop has four dots.
-const FEWEST_LEADER_DOTS: usize = 6;
-/// Small letters beside large ones are as low as dots, but fewer than this share of them are alike.
-const ALIKE: f32 = 0.85;
+/// In ems of ink. A letter's column has more than the first, and one with more than the second is near it.
+const THICKEST_RULE: f32 = 0.14;
+const SHORTEST_STEM: f32 = 0.35;
 
 pub struct Ink {
-    /// The gray levels of the paper and of the strokes. Either may be the darker.
-    pub paper: f32,
-    pub stroke: f32,
+    pub levels: Levels,
     /// Rows of the strip: the top of the tallest letters, and the baseline.
     pub top: f32,
     pub baseline: f32,
@@ -25,13 +20,13 @@ pub struct Ink {
     pub weight: f32,
     /// How many rows above the baseline each column's ink reaches, or 0 if it has none.
     rises: Vec<u8>,
+    /// How many rows of each column have ink.
+    amounts: Vec<u8>,
 }
 
 impl Ink {
-    pub fn of(strip: &Raster) -> Self {
-        let (paper, stroke) = levels(strip);
-        let share = |level: u8| ((f32::from(level) - paper) / (stroke - paper)).clamp(0.0, 1.0);
-        let is_ink: [bool; 256] = std::array::from_fn(|level| share(level as u8) > 0.45);
+    pub fn of(strip: &Raster, levels: Levels) -> Self {
+        let is_ink = levels.ink();
         let rows = || strip.samples.chunks(strip.width);
         let filled: Vec<f32> =
             rows().map(|row| row.iter().filter(|level| is_ink[usize::from(**level)]).count() as f32).collect();
@@ -42,44 +37,33 @@ impl Ink {
         let baseline = (HEIGHT / 2 + 1..HEIGHT - 1).max_by_key(fall).unwrap_or(HEIGHT);
 
         let (mut rises, mut area, mut strokes) = (vec![0; strip.width], 0.0, 1.0);
+        let mut amounts = vec![0; strip.width];
         for (y, row) in rows().enumerate().take(baseline + 2).skip(top) {
-            for (rise, _) in rises.iter_mut().zip(row).filter(|(_, level)| is_ink[**level as usize]) {
-                *rise = (baseline.saturating_sub(y) as u8).max(*rise);
+            for x in (0..row.len()).filter(|&x| is_ink[usize::from(row[x])]) {
+                rises[x] = rises[x].max(baseline.saturating_sub(y) as u8);
+                amounts[x] += 1;
             }
             if (HEIGHT / 2 - 2..HEIGHT / 2 + 4).contains(&y) {
-                area += row.iter().map(|level| share(*level)).filter(|share| *share > 0.2).sum::<f32>();
+                area += row.iter().map(|level| levels.share(*level)).filter(|share| *share > 0.2).sum::<f32>();
                 strokes += row.windows(2).filter(|it| !is_ink[it[0] as usize] && is_ink[it[1] as usize]).count() as f32;
             }
         }
-        Self { paper, stroke, top: top as f32, baseline: baseline as f32, weight: area / strokes, rises }
+        Self { levels, top: top as f32, baseline: baseline as f32, weight: area / strokes, rises, amounts }
     }
 
     /// The widest stretch of blank columns that lies within `span`.
     pub fn widest_gap(&self, span: Range<usize>) -> Option<Range<usize>> {
-        self.stretches(span, false).max_by_key(|gap| gap.len())
-    }
-
-    /// The rows of dots that lead the eye along the line, each as the columns of its dots.
-    pub fn leaders(&self) -> Vec<Vec<Range<usize>>> {
-        let largest = LARGEST_DOT * f32::from(self.rises.iter().copied().max().unwrap_or(0));
-        let rise = |blot: &Range<usize>| usize::from(self.rises[blot.clone()].iter().copied().max().unwrap_or(0));
-        let is_dot = |blot: &Range<usize>| (blot.len().max(rise(blot)) as f32) < largest;
-        let is_leader = |dots: &&[Range<usize>]| {
-            dots.len() >= FEWEST_LEADER_DOTS
-                && are_alike(dots.windows(2).map(|pair| pair[1].start - pair[0].start))
-                && are_alike(dots.iter().map(rise))
-        };
-        let blots: Vec<_> = self.stretches(0..self.rises.len(), true).collect();
-        blots.split(|blot| !is_dot(blot)).filter(is_leader).map(<[_]>::to_vec).collect()
-    }
-
-    /// The runs of columns within `span` that have ink, or those that have none.
-    fn stretches(&self, span: Range<usize>, has_ink: bool) -> impl Iterator<Item = Range<usize>> {
-        let mut end = span.start;
         let rises = self.rises.get(span.start..span.end.min(self.rises.len())).unwrap_or_default();
-        rises.chunk_by(|a, b| (*a > 0) == (*b > 0)).filter_map(move |run| {
-            end += run.len();
-            ((run[0] > 0) == has_ink).then_some(end - run.len()..end)
+        stretches(rises, false).max_by_key(|gap| gap.len()).map(|gap| span.start + gap.start..span.start + gap.end)
+    }
+
+    /// The columns that seem to hold a letter of this size, and no dot, dash or rule.
+    pub fn lettered_columns(&self, em: f32) -> impl Iterator<Item = usize> {
+        let exceeds = move |amount: &u8, ems: f32| f32::from(*amount) > ems * em;
+        let reach = (em / 2.0) as usize;
+        (0..self.amounts.len()).filter(move |&column| {
+            let near = &self.amounts[column.saturating_sub(reach)..self.amounts.len().min(column + reach)];
+            exceeds(&self.amounts[column], THICKEST_RULE) && near.iter().any(|amount| exceeds(amount, SHORTEST_STEM))
         })
     }
 
@@ -90,43 +74,45 @@ impl Ink {
     }
 }
 
-/// Whether nearly all are the median, give or take what sampling and noise make of it.
-fn are_alike(measures: impl Iterator<Item = usize>) -> bool {
-    let mut measures: Vec<usize> = measures.collect();
-    measures.sort_unstable();
-    let usual = measures[measures.len() / 2];
-    let alike = measures.iter().filter(|measure| measure.abs_diff(usual) <= 1 + usual / 8).count();
-    alike as f32 >= ALIKE * measures.len() as f32
+/// The runs of columns whose measure is above 0, or else those whose measure is 0.
+pub fn stretches(measures: &[u8], has_ink: bool) -> impl Iterator<Item = Range<usize>> {
+    let mut end = 0;
+    measures.chunk_by(|a, b| (*a > 0) == (*b > 0)).filter_map(move |run| {
+        end += run.len();
+        ((run[0] > 0) == has_ink).then_some(end - run.len()..end)
+    })
 }
 
-/// Most of a strip is paper, and the strokes are at whichever end of the levels lies further from that.
-fn levels(strip: &Raster) -> (f32, f32) {
-    let mut counts = [0; 256];
-    strip.samples.iter().for_each(|level| counts[usize::from(*level)] += 1);
-    let percentile = |percent: usize| {
-        let mut sums = counts.iter().scan(0, |sum, count| Some(*sum + count).inspect(|next| *sum = *next));
-        sums.position(|sum| 100 * sum > percent * strip.samples.len()).unwrap_or(255) as f32
-    };
-    let (dark, middle, light) = (percentile(2), percentile(50), percentile(98));
-    if middle - dark >= light - middle { (percentile(65), dark - 1.0) } else { (percentile(35), light + 1.0) }
+/// The gray levels of the paper and of the strokes. Either may be the darker.
+#[derive(Clone, Copy)]
+pub struct Levels {
+    pub paper: f32,
+    pub stroke: f32,
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    /// One tall stroke, and then blots of these widths and rises.
-    fn leaders(blots: &[(usize, u8)]) -> usize {
-        let blots = blots.iter().flat_map(|&(width, rise)| [vec![rise; width], vec![0; 3]].concat());
-        let rises = [30, 30, 0, 0].into_iter().chain(blots).collect();
-        Ink { paper: 255.0, stroke: 0.0, top: 6.0, baseline: 36.0, weight: 2.0, rises }.leaders().len()
+impl Levels {
+    /// Most of a strip is paper, and the strokes are at whichever end of the levels lies further from that.
+    pub fn of(strip: &Raster) -> Self {
+        let mut counts = [0; 256];
+        strip.samples.iter().for_each(|level| counts[usize::from(*level)] += 1);
+        let percentile = |percent: usize| {
+            let mut sums = counts.iter().scan(0, |sum, count| Some(*sum + count).inspect(|next| *sum = *next));
+            sums.position(|sum| 100 * sum > percent * strip.samples.len()).unwrap_or(255) as f32
+        };
+        let (dark, middle, light) = (percentile(2), percentile(50), percentile(98));
+        match middle - dark >= light - middle {
+            true => Self { paper: percentile(65), stroke: dark - 1.0 },
+            false => Self { paper: percentile(35), stroke: light + 1.0 },
+        }
     }
 
-    #[test]
-    fn neither_an_ellipsis_nor_small_letters_are_a_leader() {
-        assert_eq!(leaders(&[(4, 4), (5, 4), (4, 5)].repeat(4)), 1);
-        assert_eq!(leaders(&[(4, 4); 4]), 0);
-        assert_eq!(leaders(&[(7, 7), (2, 7), (11, 7)].repeat(4)), 0);
-        assert_eq!(leaders(&[(7, 7), (7, 7), (7, 11)].repeat(4)), 0);
+    /// How much of a pixel of this level a stroke covers.
+    fn share(self, level: u8) -> f32 {
+        ((f32::from(level) - self.paper) / (self.stroke - self.paper)).clamp(0.0, 1.0)
+    }
+
+    /// For each level, whether it counts as ink.
+    pub fn ink(self) -> [bool; 256] {
+        std::array::from_fn(|level| self.share(level as u8) > 0.45)
     }
 }

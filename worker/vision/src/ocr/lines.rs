@@ -1,30 +1,19 @@
-//! Settles which way the page reads, and then reads each line into words.
+//! Reads one line into words, with one recogniser.
 
-use std::f64::consts::{FRAC_PI_2, PI};
 use std::ops::Range;
 
 use docmoat_model::Result;
-use kurbo::Vec2;
 
-use super::detection::{Patch, weighted_median};
-use super::ink::Ink;
-use super::models::Engine;
-use super::recognition::{self, Character};
-use super::strip::Band;
+use super::ink::{Ink, Levels};
+use super::leaders;
+use super::models::Recogniser;
+use super::recognition::{self, Character, Scale};
+use super::strip::{Band, HEIGHT};
 use crate::picture::Raster;
 
-/// A core this many times as long as it is thick has a direction of its own. A shorter one follows the page.
-const ELONGATED: f64 = 6.0;
-/// A shorter core that stands across the page's lines may be a narrow character, or a word on its side.
-const STANDING: f64 = 2.0;
-/// A line within this angle of the page's direction reads that way, and not the opposite way.
-const WIDEST_SLANT: f64 = PI / 6.0;
-/// Which way is up is tried on so many columns of each of a few lines, until one way leads by this much confidence.
-const TRIAL_COLUMNS: usize = 240;
-const MOST_TRIALS: usize = 6;
-const CLEAR_LEAD: f32 = 0.3;
-/// Clean print reads as well at this share of its width. A word with a doubtful character is read again in full.
-const SQUEEZE: f32 = 0.7;
+/// The least height that the makers train on, and a width that leaves a narrow letter a step of its own. Clean print
+/// reads as well so, and a word with a doubtful character is read again in full.
+const SMALL_SCALE: Scale = Scale { share: 0.76, height: 32 };
 const DOUBTFUL: f32 = 0.7;
 /// Dropping a hard character raises the mean confidence, so the reading in full stands unless it is this much less sure.
 const FULL_WIDTH_LEAD: f32 = 0.05;
@@ -34,6 +23,13 @@ const SMALL: f32 = 0.48;
 const IDEOGRAPH: f32 = 0.88;
 /// In ems. A gap this wide parts two words, whether or not the network read a space in it.
 const SURE_SPACE: f32 = 0.7;
+/// In ems, how far a character's ink may lie from where it was read, and how much further a broad one's may.
+const REACH: f32 = 0.45;
+const BROAD: f32 = 0.3;
+/// In the strip's rows. A band is cut to fit its type, so a smaller em was measured on something that is no letter.
+const SMALLEST_EM: f32 = HEIGHT as f32 / 2.0;
+/// The network drops a letter at the very edge, so an entry gets so many columns of the paper where its leader was.
+const BESIDE_LEADER: usize = 16;
 
 pub struct Line {
     pub band: Band,
@@ -46,6 +42,9 @@ pub struct Line {
     pub weight: f64,
     /// The mean over its characters, from 0 to 1.
     pub confidence: f32,
+    /// In ems, the width of all its ink, and of that which no character accounts for.
+    pub inked: f32,
+    pub unread: f32,
 }
 
 pub struct Word {
@@ -54,88 +53,48 @@ pub struct Word {
     pub columns: Range<usize>,
 }
 
-/// Gives the way that the page reads, and its lines. One in an unknown script may have no words, and no confidence.
-pub fn read(raster: &Raster, engine: &Engine, patches: &[Patch]) -> Result<(Vec2, Vec<Line>)> {
-    let scan = Scan { raster, engine };
-    let direction = scan.right_way_up(main_axis(patches), patches)?;
-    let mut lines = Vec::new();
-    for patch in patches {
-        let line = scan.best_reading(patch, direction)?;
-        if !line.words.is_empty() || patch.length >= ELONGATED * patch.thickness {
-            lines.push(line);
-        }
-    }
-    Ok((direction, lines))
-}
-
-/// The axis that most of the text follows.
-fn main_axis(patches: &[Patch]) -> Vec2 {
-    let long = || patches.iter().filter(|patch| patch.length > STANDING * patch.thickness);
-    // Doubling the angles makes opposite directions add up, and those at right angles cancel.
-    let doubled = long().fold(Vec2::ZERO, |sum, it| sum + it.length * Vec2::from_angle(2.0 * it.axis.atan2()));
-    let rough = doubled.atan2() / 2.0;
-    let slant = |patch: &Patch| (patch.axis.atan2() - rough + FRAC_PI_2).rem_euclid(PI) - FRAC_PI_2;
-    let near = long().filter(|patch| slant(patch).abs() < WIDEST_SLANT);
-    Vec2::from_angle(rough + weighted_median(near.map(|patch| (slant(patch), patch.length.powi(2)))).unwrap_or(0.0))
-}
-
-/// The patch's own axis, if it has one, pointed as nearly along `direction` as it can be.
-fn along(patch: &Patch, direction: Vec2) -> Vec2 {
-    if patch.length < ELONGATED * patch.thickness { direction } else { patch.axis * patch.axis.dot(direction).signum() }
-}
-
-struct Scan<'a> {
+#[derive(Clone, Copy)]
+pub struct LineReader<'a> {
     raster: &'a Raster,
-    engine: &'a Engine,
+    recogniser: &'a Recogniser,
+    /// Of the first reading.
+    scale: Scale,
+    rereads_doubts: bool,
 }
 
-impl<'a> Scan<'a> {
-    fn right_way_up(&self, axis: Vec2, patches: &[Patch]) -> Result<Vec2> {
-        let mut trials: Vec<&Patch> =
-            patches.iter().filter(|it| it.axis.dot(axis).abs() > WIDEST_SLANT.cos()).collect();
-        trials.sort_by(|a, b| b.length.total_cmp(&a.length));
-        let mut lead = 0.0;
-        for patch in trials.into_iter().take(MOST_TRIALS) {
-            let confidence = |direction: Vec2| {
-                let band = Band::new(patch, along(patch, direction)).head(TRIAL_COLUMNS);
-                self.read(band, false).map(|line| line.confidence)
-            };
-            lead += confidence(axis)? - confidence(-axis)?;
-            if lead.abs() > CLEAR_LEAD {
-                break;
-            }
-        }
-        // Digits such as 69 read as well either way, and then the picture is taken as it came.
-        Ok(if lead < -CLEAR_LEAD / 10.0 { -axis } else { axis })
+impl<'a> LineReader<'a> {
+    pub fn general(raster: &'a Raster, recogniser: &'a Recogniser) -> Self {
+        let scale =
+            if recogniser.network.takes_any_height() { SMALL_SCALE } else { Scale { height: HEIGHT, ..SMALL_SCALE } };
+        Self { raster, recogniser, scale, rereads_doubts: true }
     }
 
-    fn best_reading(&self, patch: &Patch, direction: Vec2) -> Result<Line> {
-        let read = |direction: Vec2| self.read(Band::new(patch, direction), true);
-        if patch.axis.dot(direction).abs() > WIDEST_SLANT.cos() || patch.length < STANDING * patch.thickness {
-            return read(along(patch, direction));
-        }
-        let across = along(patch, direction.turn_90());
-        let (one, other) = (read(across)?, read(-across)?);
-        let turned = if one.confidence > other.confidence { one } else { other };
-        if patch.length >= ELONGATED * patch.thickness {
-            return Ok(turned);
-        }
-        let level = read(direction)?;
-        Ok(if turned.length() > 1 && turned.confidence > level.confidence { turned } else { level })
+    /// Other scripts set more characters in an em, and finer ones, so nothing is scaled down.
+    pub fn further(raster: &'a Raster, recogniser: &'a Recogniser) -> Self {
+        Self { raster, recogniser, scale: Scale::FULL, rereads_doubts: false }
+    }
+
+    /// For a reading whose words are not kept.
+    pub fn hasty(self) -> Self {
+        Self { rereads_doubts: false, ..self }
     }
 
     /// The network is not shown leaders. It doubts every dot, which is slow, and drops the letters beside them.
-    fn read(&self, band: Band, is_thorough: bool) -> Result<Line> {
-        let strip = band.cut(self.raster);
-        let ink = Ink::of(&strip);
+    pub fn read(&self, band: Band) -> Result<Line> {
+        let mut strip = band.cut(self.raster);
+        let levels = Levels::of(&strip);
+        let leaders = leaders::erase(&mut strip, levels);
+        let ink = Ink::of(&strip, levels);
+        if leaders.is_empty() {
+            let characters = self.read_whole(&strip, &ink)?;
+            return Ok(Line::new(band, &ink, &characters, mean_confidence(&characters)));
+        }
         let (mut characters, mut recognised, mut start) = (Vec::new(), Vec::new(), 0);
-        let mut leaders = ink.leaders().into_iter();
-        loop {
-            let dots = leaders.next().unwrap_or_default();
+        for dots in leaders.iter().map(Vec::as_slice).chain([[].as_slice()]) {
             let end = dots.first().map_or(strip.width, |dot| dot.start);
-            let part = self.read_span(&strip, &ink, start..end, is_thorough)?;
-            recognised.extend_from_slice(&part);
-            characters.extend(part);
+            let entry = self.read_entry(&strip, &ink, start..end)?;
+            recognised.extend_from_slice(&entry);
+            characters.extend(entry);
             let Some(last) = dots.last() else { break };
             let mark = |text, column| Character { text, column, confidence: 1.0, precedes_doubt: false };
             characters.push(mark(" ", end));
@@ -146,27 +105,30 @@ impl<'a> Scan<'a> {
         Ok(Line::new(band, &ink, &characters, mean_confidence(&recognised)))
     }
 
-    /// Reads `span` squeezed, and if `is_thorough`, its doubtful words again at their full width.
-    fn read_span(
-        &self,
-        strip: &Raster,
-        ink: &Ink,
-        span: Range<usize>,
-        is_thorough: bool,
-    ) -> Result<Vec<Character<'a>>> {
-        let is_beside_leader = span.len() < strip.width;
-        if is_beside_leader && ink.widest_gap(span.clone()).is_some_and(|gap| gap == span) {
+    /// What stands beside a leader has few letters to help with each other, so it is read in full.
+    fn read_entry(&self, strip: &Raster, ink: &Ink, span: Range<usize>) -> Result<Vec<Character<'a>>> {
+        if span.is_empty() || ink.widest_gap(span.clone()).is_some_and(|gap| gap == span) {
             return Ok(Vec::new());
         }
-        let mut characters = recognition::read(strip, ink, span.clone(), SQUEEZE, self.engine)?;
-        if is_thorough && let Some(words) = doubtful_words(&characters) {
+        let inked = ink.trim(span.clone());
+        let columns = inked.start.saturating_sub(BESIDE_LEADER)..strip.width.min(inked.end + BESIDE_LEADER);
+        let mut characters = recognition::read(strip, ink, columns, Scale::FULL, self.recogniser)?;
+        characters.iter_mut().for_each(|it| it.column = it.column.clamp(inked.start, inked.end));
+        Ok(characters)
+    }
+
+    fn read_whole(&self, strip: &Raster, ink: &Ink) -> Result<Vec<Character<'a>>> {
+        let mut characters = recognition::read(strip, ink, 0..strip.width, self.scale, self.recogniser)?;
+        if self.rereads_doubts
+            && let Some(words) = doubtful_words(&characters)
+        {
             let cut = |space: usize| {
                 let gap = ink.widest_gap(characters[space - 1].column..characters[space + 1].column);
                 gap.map_or(characters[space].column, |gap| gap.start.midpoint(gap.end))
             };
-            let start = words.start.checked_sub(1).map_or(span.start, cut);
-            let end = if words.end < characters.len() { cut(words.end) } else { span.end };
-            let again = recognition::read(strip, ink, start..end, 1.0, self.engine)?;
+            let start = words.start.checked_sub(1).map_or(0, cut);
+            let end = if words.end < characters.len() { cut(words.end) } else { strip.width };
+            let again = recognition::read(strip, ink, start..end, Scale::FULL, self.recogniser)?;
             if mean_confidence(&again) + FULL_WIDTH_LEAD > mean_confidence(&characters[words.clone()]) {
                 characters.splice(words, again);
             }
@@ -197,6 +159,7 @@ impl Line {
         let letters = characters.iter().filter(|character| !is_blank(character));
         let rise = letters.flat_map(|character| character.text.chars()).map(rise).fold(SMALL, f32::max);
         let em = (ink.baseline - ink.top).max(1.0) / rise;
+        let [inked, unread] = account_for(ink, characters, em.max(SMALLEST_EM));
         Self {
             band,
             words: words(characters, ink, em, band.columns()),
@@ -204,13 +167,39 @@ impl Line {
             size: f64::from(em) * band.step,
             weight: f64::from(ink.weight / em),
             confidence,
+            inked,
+            unread,
         }
+    }
+
+    pub fn unread_share(&self) -> f32 {
+        self.unread / self.inked.max(1.0)
+    }
+
+    /// From 0 to 1. Confidence alone would not tell of the letters that a model passes over because it lacks them.
+    pub fn quality(&self) -> f32 {
+        self.confidence * (1.0 - self.unread_share())
     }
 
     /// In characters.
     pub fn length(&self) -> usize {
         self.words.iter().map(|word| word.text.chars().count()).sum()
     }
+}
+
+/// In ems, the width of the ink, and of that which is near none of `characters`.
+fn account_for(ink: &Ink, characters: &[Character], em: f32) -> [f32; 2] {
+    let is_broad = |letter: char| rise(letter) == IDEOGRAPH || "MWmw@%—…ЖШЩЮжшщю".contains(letter);
+    let reach = |it: &Character| em * if it.text.starts_with(is_broad) { REACH + BROAD } else { REACH };
+    let letters: Vec<&Character> = characters.iter().filter(|it| !is_blank(it)).collect();
+    let (mut inked, mut unread) = (0.0, 0.0);
+    for column in ink.lettered_columns(em) {
+        let next = letters.partition_point(|it| it.column < column);
+        let mut nearest = letters.iter().skip(next.saturating_sub(1)).take(2);
+        inked += 1.0;
+        unread += f32::from(!nearest.any(|it| it.column.abs_diff(column) as f32 <= reach(it)));
+    }
+    [inked / em, unread / em]
 }
 
 fn is_blank(character: &Character) -> bool {
@@ -221,6 +210,7 @@ fn rise(character: char) -> f32 {
     match character {
         '\u{2E80}'.. => IDEOGRAPH,
         _ if "acegmnopqrsuvwxyz.,:;-".contains(character) => SMALL,
+        'а'..='я' if !"бйф".contains(character) => SMALL,
         _ => TALL,
     }
 }

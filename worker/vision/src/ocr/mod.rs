@@ -1,12 +1,16 @@
 //! Reads the text in a picture: finds its lines, turns them level, recognises them, and hands them to layout.
 
 mod detection;
+mod direction;
 mod ink;
+mod leaders;
 mod lines;
 mod models;
+mod network;
 mod page;
 mod recognition;
 mod rules;
+mod scripts;
 mod strip;
 
 use docmoat_layout::geometry::Matrix;
@@ -33,14 +37,15 @@ const MOST_STRAY_CHARACTERS: usize = 3;
 
 /// Writes the text of a gray `raster` into the open section, whose size it fills.
 pub fn read(raster: &Raster, size: Size, models: &Models, sink: &mut Sink) -> Result {
-    let engine = models.engine()?;
-    let (direction, mut lines) = lines::read(raster, engine, &detection::find(raster, engine)?)?;
+    let (direction, mut lines) = scripts::read(raster, models, &detection::find(raster, models.detection()?)?)?;
+    let has_unknown_script = scripts::disown_unknown(&mut lines);
+    sink.limitation_if(LimitationCode::OcrUnknownScript, has_unknown_script)?;
     let is_legible = |line: &Line| line.confidence >= LEGIBLE;
     let is_lost = |line: &Line| !is_legible(line) && !(1..=MOST_STRAY_CHARACTERS).contains(&line.length());
-    sink.limitation_if(LimitationCode::OcrIllegible, lines.iter().any(is_lost))?;
+    sink.limitation_if(LimitationCode::OcrIllegible, !has_unknown_script && lines.iter().any(is_lost))?;
     lines.retain(is_legible);
     if lines.is_empty() {
-        return sink.limitation(LimitationCode::PicturesNotRead);
+        return sink.limitation_if(LimitationCode::PicturesNotRead, !has_unknown_script);
     }
     let sum = |value: fn(&Line) -> f32| lines.iter().map(|line| value(line) * line.length() as f32).sum::<f32>();
     let percent = 100.0 * sum(|line| line.confidence) / sum(|_| 1.0);

@@ -1,28 +1,27 @@
-//! The two networks. They come as bytes, and are loaded only when a section needs them.
+//! The networks. They come as bytes, and each is loaded only when a section needs it.
 
 use std::cell::{Cell, OnceCell};
 
-use docmoat_model::{Job, Result, Stop, panics};
-use docmoat_protocol::Failure;
-use rten::{Model, ModelOptions, Value, op_registry};
+use docmoat_model::{Job, Result, panics};
+
+use super::network::{Network, unusable};
 
 pub struct Models {
-    /// Detection, recognition, and recognition's settings.
-    bytes: Cell<Vec<Vec<u8>>>,
-    engine: OnceCell<Option<Engine>>,
+    detection: Lazy<Network>,
+    /// The general one, and then those for further scripts.
+    recognisers: Vec<Lazy<Recogniser>>,
 }
 
-pub struct Engine {
-    pub detection: Network,
-    pub recognition: Network,
-    /// What each of recognition's classes stands for. The first is no character.
+pub struct Recogniser {
+    pub network: Network,
+    /// What each of its classes stands for. The first is no character.
     pub alphabet: Vec<String>,
 }
 
-pub struct Network(Model);
-
-fn unusable<E>(_: E) -> Stop {
-    Failure::UnusableModels.into()
+struct Lazy<T> {
+    /// The model, and its settings if it has any.
+    files: Cell<[Vec<u8>; 2]>,
+    loaded: OnceCell<Option<T>>,
 }
 
 /// Settles that the networks run with no threads. The library makes do without only once it has been refused one,
@@ -34,23 +33,50 @@ pub fn run_on_this_thread() {
 
 impl Models {
     pub fn take_from(job: &Job) -> Self {
-        Self { bytes: Cell::new(job.ocr_models.take()), engine: OnceCell::new() }
+        let mut files = job.ocr_models.take().into_iter();
+        let detection = Lazy::new([files.next().unwrap_or_default(), Vec::new()]);
+        Self {
+            detection,
+            recognisers: std::iter::from_fn(|| Some(Lazy::new([files.next()?, files.next()?]))).collect(),
+        }
     }
 
-    pub(super) fn engine(&self) -> Result<&Engine> {
-        let load = || panics::contain(|| Engine::load(self.bytes.take().try_into().ok()?)).flatten();
-        self.engine.get_or_init(load).as_ref().ok_or(unusable(()))
+    pub(super) fn detection(&self) -> Result<&Network> {
+        self.detection.get(|[model, _]| Network::load(model))
+    }
+
+    pub(super) fn general(&self) -> Result<&Recogniser> {
+        self.recognisers.first().ok_or(unusable(()))?.get(Recogniser::load)
+    }
+
+    /// Loads each as it is reached.
+    pub(super) fn further(&self) -> impl Iterator<Item = Result<&Recogniser>> {
+        self.recognisers.iter().skip(1).map(|recogniser| recogniser.get(Recogniser::load))
     }
 }
 
-impl Engine {
-    fn load([detection, recognition, settings]: [Vec<u8>; 3]) -> Option<Self> {
-        let (detection, recognition) = (Network::load(detection)?, Network::load(recognition)?);
-        let characters = match recognition.0.metadata().get("character") {
+impl<T> Lazy<T> {
+    fn new(files: [Vec<u8>; 2]) -> Self {
+        Self { files: Cell::new(files), loaded: OnceCell::new() }
+    }
+
+    fn get(&self, load: fn([Vec<u8>; 2]) -> Option<T>) -> Result<&T> {
+        self.loaded.get_or_init(|| panics::contain(|| load(self.files.take())).flatten()).as_ref().ok_or(unusable(()))
+    }
+}
+
+impl Recogniser {
+    fn load([model, settings]: [Vec<u8>; 2]) -> Option<Self> {
+        let network = Network::load(model)?;
+        let characters = match network.metadata("character") {
             Some(list) => list.lines().map(String::from).collect(),
             None => listed_characters(str::from_utf8(&settings).ok()?),
         };
-        Some(Self { detection, recognition, alphabet: [vec![String::new()], characters, vec![" ".into()]].concat() })
+        Some(Self { network, alphabet: [vec![String::new()], characters, vec![" ".into()]].concat() })
+    }
+
+    pub fn knows(&self, letter: char) -> bool {
+        self.alphabet.iter().any(|known| known.starts_with(letter))
     }
 }
 
@@ -69,25 +95,6 @@ fn listed_characters(settings: &str) -> Vec<String> {
     };
     let list = settings.lines().skip_while(|line| line.trim() != "character_dict:").skip(1);
     list.map_while(|line| line.trim_start_matches(' ').strip_prefix("- ")).map(unquoted).collect()
-}
-
-impl Network {
-    /// Only the operators that PP-OCR's models use are built in.
-    fn load(bytes: Vec<u8>) -> Option<Self> {
-        #[rustfmt::skip]
-        let operators = op_registry!(
-            Add, AveragePool, BatchNormalization, Cast, Clip, Concat, Conv, ConvTranspose, Div, Erf, Gelu,
-            GlobalAveragePool, HardSigmoid, HardSwish, Identity, LayerNormalization, MatMul, MaxPool, Mul, Pow,
-            ReduceMean, Relu, Reshape, Resize, Shape, Sigmoid, Slice, Softmax, Sqrt, Squeeze, Sub, Transpose, Unsqueeze
-        );
-        ModelOptions::with_ops(operators).prepack_weights(true).load(bytes).ok().map(Self)
-    }
-
-    /// Runs one picture, given as three planes, and gives the output with its shape.
-    pub fn run<const N: usize>(&self, width: usize, height: usize, planes: Vec<f32>) -> Result<([usize; N], Vec<f32>)> {
-        let input = Value::from_shape([1, 3, height, width], planes).map_err(unusable)?;
-        self.0.run_one(input.into(), None).map_err(unusable)?.into_shape_vec().map_err(unusable)
-    }
 }
 
 #[cfg(test)]

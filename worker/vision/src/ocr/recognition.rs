@@ -5,8 +5,9 @@ use std::ops::Range;
 use docmoat_model::Result;
 use docmoat_protocol::Failure;
 
-use super::ink::Ink;
-use super::models::Engine;
+use super::ink::{Ink, Levels};
+use super::models::Recogniser;
+use super::network::Features;
 use super::strip::HEIGHT;
 use crate::picture::Raster;
 
@@ -18,6 +19,18 @@ const LEAST_CONTRAST: f32 = 64.0;
 /// A step that reads as nothing, but gives a character these odds, may have passed over one.
 const PASSED_OVER: f32 = 0.08;
 
+/// The size at which the network sees a strip. Its time follows the area.
+#[derive(Clone, Copy)]
+pub struct Scale {
+    /// Of the strip's width.
+    pub share: f32,
+    pub height: usize,
+}
+
+impl Scale {
+    pub const FULL: Self = Self { share: 1.0, height: HEIGHT };
+}
+
 #[derive(Clone)]
 pub struct Character<'a> {
     pub text: &'a str,
@@ -28,13 +41,12 @@ pub struct Character<'a> {
     pub precedes_doubt: bool,
 }
 
-/// Reads some `columns` of `strip` at `squeeze` times their width, which is what the time taken follows.
 pub fn read<'a>(
     strip: &Raster,
     ink: &Ink,
     columns: Range<usize>,
-    squeeze: f32,
-    engine: &'a Engine,
+    scale: Scale,
+    recogniser: &'a Recogniser,
 ) -> Result<Vec<Character<'a>>> {
     let (mut characters, mut start) = (Vec::new(), columns.start);
     while start < columns.end {
@@ -43,7 +55,7 @@ pub fn read<'a>(
             true => ink.widest_gap(most - MOST_COLUMNS / 3..most).map_or(most, |gap| gap.start.midpoint(gap.end)),
             false => columns.end,
         };
-        read_part(strip, ink, start..end, squeeze, engine, &mut characters)?;
+        read_part(strip, ink, start..end, scale, recogniser, &mut characters)?;
         start = end;
     }
     Ok(characters)
@@ -53,18 +65,21 @@ fn read_part<'a>(
     strip: &Raster,
     ink: &Ink,
     part: Range<usize>,
-    squeeze: f32,
-    engine: &'a Engine,
+    scale: Scale,
+    recogniser: &'a Recogniser,
     characters: &mut Vec<Character<'a>>,
 ) -> Result {
-    let width = ((part.len() as f32 * squeeze) as usize).max(2 * COLUMNS_PER_STEP).next_multiple_of(COLUMNS_PER_STEP);
+    let width =
+        ((part.len() as f32 * scale.share) as usize).max(2 * COLUMNS_PER_STEP).next_multiple_of(COLUMNS_PER_STEP);
+    let height = scale.height;
     let whole = Raster { samples: strip.samples.clone(), ..*strip };
-    let squeezed = whole.crop([part.start, 0], [part.len(), HEIGHT]).resize(width, HEIGHT)?;
-    let contrast = (ink.paper - ink.stroke).abs().max(LEAST_CONTRAST).copysign(ink.paper - ink.stroke);
-    let level = |level: &u8| (1.0 - 2.0 * (ink.paper - f32::from(*level)) / contrast).clamp(-1.0, 1.0);
-    let plane: Vec<f32> = squeezed.samples.iter().map(level).collect();
-    let ([_, steps, classes], odds) = engine.recognition.run(width, HEIGHT, plane.repeat(3))?;
-    if classes != engine.alphabet.len() {
+    let squeezed = whole.crop([part.start, 0], [part.len(), HEIGHT]).resize(width, height)?;
+    let Levels { paper, stroke } = ink.levels;
+    let contrast = (paper - stroke).abs().max(LEAST_CONTRAST).copysign(paper - stroke);
+    let level = |level: &u8| (1.0 - 2.0 * (paper - f32::from(*level)) / contrast).clamp(-1.0, 1.0);
+    let values = squeezed.samples.iter().flat_map(|it| [level(it); 3]).collect();
+    let ([_, steps, classes], odds) = recogniser.network.run(Features { width, height, channels: 3, values })?;
+    if classes != recogniser.alphabet.len() {
         return Err(Failure::UnusableModels.into());
     }
     // A character lasts for as many steps as its class stays the likeliest.
@@ -82,7 +97,12 @@ fn read_part<'a>(
             Some(last) if class == last_class => last.confidence = last.confidence.max(confidence),
             _ => {
                 let column = part.start + (2 * step + 1) * part.len() / (2 * steps);
-                characters.push(Character { text: &engine.alphabet[class], column, confidence, precedes_doubt: false });
+                characters.push(Character {
+                    text: &recogniser.alphabet[class],
+                    column,
+                    confidence,
+                    precedes_doubt: false,
+                });
             }
         }
         last_class = class;

@@ -45,6 +45,12 @@ impl Band {
         Self { end: self.end.min(self.start + columns as f64 * self.step), ..self }
     }
 
+    /// The same part of the picture, read the other way up.
+    #[must_use]
+    pub fn reversed(self) -> Self {
+        Self { direction: -self.direction, start: -self.end, end: -self.start, bend: self.bend.map(|it| -it), ..self }
+    }
+
     pub fn columns(&self) -> usize {
         (((self.end - self.start) / self.step) as usize).max(1)
     }
