@@ -11,8 +11,6 @@ use crate::error::{Error, Result};
 
 /// Beside the makers' recognition model, this lists its characters. Other copies have the list inside.
 const SETTINGS_EXTENSION: &str = "yml";
-const DETECTION: &str = "det";
-const RECOGNITION: &str = "rec";
 
 /// PaddlePaddle's PP-OCR detection and recognition models. Clones share the bytes.
 #[derive(Clone)]
@@ -27,11 +25,14 @@ pub(crate) struct Contents {
     pub parts: Vec<Bytes>,
     /// Goes into the parser version, since other models read differently.
     pub fingerprint: String,
+    /// Those that have a recognition model of their own.
+    pub scripts: Vec<&'static str>,
 }
 
 impl OcrModels {
     /// Reads the one `.onnx` file that has `det` in its name and the one that has `rec`. Each may instead be in a
-    /// folder of such a name within `folder`, as the makers ship them.
+    /// folder of such a name within `folder`, as the makers ship them. One that is named `arabic`, `cyrillic`,
+    /// `devanagari` or `korean` adds that script.
     pub fn load(folder: impl AsRef<Path>) -> Result<Self> {
         let models = Self::unread(folder.as_ref());
         models.contents()?;
@@ -44,12 +45,16 @@ impl OcrModels {
 
     /// The first call reads the files.
     pub(crate) fn contents(&self) -> Result<&Contents> {
-        self.contents.get_or_init(|| Files::find(&self.folder)?.read()).as_ref().map_err(Error::clone)
+        self.contents.get_or_init(|| Contents::read(&Self::list(&self.folder)?)).as_ref().map_err(Error::clone)
     }
 }
 
 #[doc(hidden)]
 impl OcrModels {
+    /// The names of the models that there must be, and of those that there may be.
+    pub const GENERAL: [&str; 2] = ["det", "rec"];
+    pub const SCRIPTS: [&str; 4] = ["arabic", "cyrillic", "devanagari", "korean"];
+
     /// Where `docmoat models install` puts them, by the XDG Base Directory Specification.
     pub fn data_folder() -> Option<PathBuf> {
         let variable = |name| std::env::var_os(name).map(PathBuf::from).filter(|path| path.is_absolute());
@@ -58,42 +63,54 @@ impl OcrModels {
     }
 
     pub fn installed() -> Option<Self> {
-        let is_whole = |folder: &PathBuf| [DETECTION, RECOGNITION].iter().all(|name| folder.join(name).is_dir());
+        let is_whole = |folder: &PathBuf| Self::GENERAL.iter().all(|name| folder.join(name).is_dir());
         Self::data_folder().filter(is_whole).map(|folder| Self::unread(&folder))
     }
 
     /// As `load`, but the files are only looked for until they are needed.
     pub fn find(folder: &Path) -> Result<Self> {
-        Files::find(folder).map(|_| Self::unread(folder))
+        Self::list(folder).map(|_| Self::unread(folder))
     }
 
-    /// Each model's file in `folder`, with what it is for.
+    /// Each model's name and its file in `folder`, in the order in which a worker takes them.
     pub fn list(folder: &Path) -> Result<Vec<(&'static str, PathBuf)>> {
-        let Files { detection, recognition } = Files::find(folder)?;
-        Ok(vec![(DETECTION, detection), (RECOGNITION, recognition)])
-    }
-}
-
-struct Files {
-    detection: PathBuf,
-    recognition: PathBuf,
-}
-
-impl Files {
-    fn find(folder: &Path) -> Result<Self> {
         let inner = entries(folder)?.into_iter().flat_map(|path| entries(&path).unwrap_or_else(|_| vec![path]));
-        let models: Vec<PathBuf> = inner.filter(|path| path.extension().is_some_and(|it| it == "onnx")).collect();
-        Ok(Self { detection: only(&models, folder, DETECTION)?, recognition: only(&models, folder, RECOGNITION)? })
+        let files: Vec<PathBuf> = inner.filter(|path| path.extension().is_some_and(|it| it == "onnx")).collect();
+        let mut models = Vec::new();
+        for name in Self::GENERAL.into_iter().chain(Self::SCRIPTS) {
+            let is_named = |file: &&PathBuf| name_of(file.strip_prefix(folder).unwrap_or(file)) == Some(name);
+            let amiss = |how_many| {
+                Error::no_models(&format!(
+                    "The folder of OCR models has {how_many} .onnx file with `{name}` in its name."
+                ))
+            };
+            match files.iter().filter(is_named).collect::<Vec<_>>()[..] {
+                [file] => models.push((name, file.clone())),
+                [] if Self::SCRIPTS.contains(&name) => {}
+                [] => return Err(amiss("no")),
+                _ => return Err(amiss("more than one")),
+            }
+        }
+        Ok(models)
     }
+}
 
-    fn read(&self) -> Result<Contents> {
-        let settings = Some(self.recognition.with_extension(SETTINGS_EXTENSION)).filter(|path| path.exists());
-        let settings = settings.map_or(Ok(Bytes::new()), |path| read(&path))?;
-        let parts = vec![read(&self.detection)?, read(&self.recognition)?, settings];
+impl Contents {
+    fn read(models: &[(&'static str, PathBuf)]) -> Result<Self> {
+        let mut parts = Vec::new();
+        for (place, (_, file)) in models.iter().enumerate() {
+            parts.push(read(file)?);
+            // Detection comes first, and has no settings.
+            if place > 0 {
+                let settings = Some(file.with_extension(SETTINGS_EXTENSION)).filter(|path| path.exists());
+                parts.push(settings.map_or(Ok(Bytes::new()), |path| read(&path))?);
+            }
+        }
+        let scripts = models.iter().skip(OcrModels::GENERAL.len()).map(|(name, _)| *name).collect();
         // The operator chose these files, so a checksum tells them apart, and far sooner than a digest.
         let mut checksum = flate2::Crc::new();
         parts.iter().for_each(|part| checksum.update(part));
-        Ok(Contents { parts, fingerprint: format!("{:08x}", checksum.sum()) })
+        Ok(Self { parts, fingerprint: format!("{:08x}", checksum.sum()), scripts })
     }
 }
 
@@ -102,17 +119,11 @@ fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
     entries.map_err(|error| Error::no_models(&format!("The folder of OCR models cannot be read: {error}.")))
 }
 
-fn only(models: &[PathBuf], folder: &Path, word: &str) -> Result<PathBuf> {
-    let is_named = |path: &&PathBuf| {
-        let name = path.strip_prefix(folder).unwrap_or(path).to_string_lossy().to_lowercase();
-        name.split(|letter: char| !letter.is_alphabetic()).any(|part| part.starts_with(word))
-    };
-    let how_many = match models.iter().filter(is_named).collect::<Vec<_>>()[..] {
-        [model] => return Ok(model.clone()),
-        [] => "no",
-        _ => "more than one",
-    };
-    Err(Error::no_models(&format!("The folder of OCR models has {how_many} .onnx file with `{word}` in its name.")))
+/// The makers' name for a script's model has `rec` in it too, so scripts come first.
+fn name_of(file: &Path) -> Option<&'static str> {
+    let path = file.to_string_lossy().to_lowercase();
+    let has = |name: &&str| path.split(|letter: char| !letter.is_alphabetic()).any(|word| word.starts_with(name));
+    OcrModels::SCRIPTS.into_iter().chain(OcrModels::GENERAL).find(has)
 }
 
 fn read(path: &Path) -> Result<Bytes> {

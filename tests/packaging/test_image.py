@@ -34,7 +34,8 @@ def container(image, instruction, *mounts):
         "ALL",
         "--clearenv",
     ]
-    identity = ["--uid", user, "--gid", group, "--setenv", *instruction("ENV").split("=")]
+    variables = [word for pair in instruction("ENV").split() for word in ("--setenv", *pair.split("="))]
+    identity = ["--uid", user, "--gid", group, *variables]
     return ["bwrap", *isolation, *identity, "--ro-bind", image / "docmoat", "/docmoat", *mounts, "--remount-ro", "/"]
 
 

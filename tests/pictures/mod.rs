@@ -3,6 +3,7 @@
 
 mod figures;
 mod interfaces;
+mod models;
 mod ocr;
 mod pages;
 mod photos;

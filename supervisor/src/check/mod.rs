@@ -1,6 +1,7 @@
 //! Proves on this host that the readers work and that the sandbox holds.
 
 mod page;
+mod scripts;
 
 use std::time::{Duration, Instant};
 
@@ -46,7 +47,7 @@ struct Reading {
     outcome: String,
 }
 
-/// Something other than reading that was done to the built-in page.
+/// Something other than reading that was done to the built-in page, or a script that OCR read.
 #[derive(Serialize)]
 struct Task {
     task: &'static str,
@@ -72,8 +73,12 @@ pub fn run(pool: &Pool, limits: &Limits, samples: &[Sample]) -> Result<Report> {
         (!samples.is_empty()).then(|| ("drawing", page::draw(pool, limits))),
         pool.ocr_models.is_some().then(|| ("OCR", page::read_by_ocr(pool, limits))),
     ];
-    let task_error = tasks.iter().flatten().find_map(|(_, outcome)| outcome.clone().err());
-    let tasks = tasks.into_iter().flatten().map(|(task, outcome)| Task {
+    // Models that cannot be read have failed above.
+    let further = pool.ocr_models.iter().flat_map(|models| models.contents()).flat_map(|it| &it.scripts);
+    let further = further.map(|&script| (script, scripts::read(pool, limits, script)));
+    let tasks: Vec<_> = tasks.into_iter().flatten().chain(further).collect();
+    let task_error = tasks.iter().find_map(|(_, outcome)| outcome.clone().err());
+    let tasks = tasks.into_iter().map(|(task, outcome)| Task {
         task,
         ok: outcome.is_ok(),
         outcome: outcome.map_or_else(|error| error.message, |()| "works".into()),

@@ -20,12 +20,19 @@ pub fn draw(pool: &Pool, limits: &Limits) -> Result {
 }
 
 pub fn read_by_ocr(pool: &Pool, limits: &Limits) -> Result {
+    match text_by_ocr(pool, limits, PAGE)?.contains(SAMPLE_TEXT) {
+        true => Ok(()),
+        false => Err(Error::no_models("The OCR models misread a built-in line of plain print.")),
+    }
+}
+
+pub fn text_by_ocr(pool: &Pool, limits: &Limits, sample: &[u8]) -> Result<String> {
     // The models must fit the memory. The other limits are about documents, and must not keep a server from starting.
     let limits = Limits { max_memory: limits.max_memory, ..Limits::default() };
     let options = Options { ocr: Some(Ocr::Force), ..Options::default() };
-    match perform(pool, &limits, Work::read(Paging::default()), options, PAGE) {
-        Ok((_, text)) if text.contains(SAMPLE_TEXT) => Ok(()),
-        Ok(_) => Err(Error::no_models("The OCR models misread a built-in line of plain print.")),
+    match perform(pool, &limits, Work::read(Paging::default()), options, sample) {
+        Ok((_, text)) => Ok(text),
+        Err(error) if error.code == ErrorCode::NoText => Ok(String::new()),
         Err(error) if matches!(error.code, ErrorCode::BadRequest | ErrorCode::Busy) => Err(error),
         Err(error) if error.code == ErrorCode::OutOfMemory => Err(ErrorCode::BadRequest.error(
             "The OCR models do not fit in a worker's memory.",

@@ -10,6 +10,7 @@ use serde::Deserialize;
 use sha2::{Digest, Sha256};
 
 const BUILT_IN: &str = include_str!("pins.json");
+pub const MODEL_FILE: &str = "inference.onnx";
 
 /// By the name of each model's folder.
 #[derive(Deserialize)]
@@ -52,7 +53,7 @@ impl Pins {
 impl Model {
     /// With the names that the makers give them.
     pub fn files(&self) -> impl Iterator<Item = (&'static str, &File)> {
-        [("inference.onnx", &self.onnx)].into_iter().chain(self.yml.iter().map(|file| ("inference.yml", file)))
+        [(MODEL_FILE, &self.onnx)].into_iter().chain(self.yml.iter().map(|file| ("inference.yml", file)))
     }
 
     pub fn is_in(&self, folder: &Path) -> bool {
