@@ -38,17 +38,10 @@ impl Setting {
         let address = format!("http://{}", listener.local_addr().unwrap());
         std::thread::spawn(move || {
             for mut stream in listener.incoming().flatten() {
-                let mut request = head(&stream);
-                if request.starts_with("CONNECT") {
-                    let _ = sender.send(request);
-                    stream.write_all(b"HTTP/1.1 200 OK\r\n\r\n").unwrap();
-                    request = head(&stream);
-                }
+                let request = head(&stream);
                 let _ = sender.send(request.clone());
                 // Like the hub, it sends the client elsewhere for the bytes.
-                if let Some((name, _)) =
-                    request.strip_prefix("GET /makers/").and_then(|it| it.split_once("/resolve/r1/"))
-                {
+                if let Some((name, _)) = request.split("/makers/").nth(1).and_then(|it| it.split_once("/resolve/r1/")) {
                     reply(&mut stream, &format!("302 Found\r\nLocation: /files/{name}"), 0);
                 } else if let Some((_, bytes)) = files.iter().find(|(path, _)| request.contains(path)) {
                     answer(&mut stream, bytes);
@@ -173,7 +166,7 @@ fn a_proxy_is_used() {
     let mut command = setting.docmoat();
     command.args(["models", "install", "--pins", "pins.json"]).env("HTTPS_PROXY", &setting.address);
     setting.assert_refused(&feed(&mut command, b""), "not PP-OCR models");
-    assert!(setting.requests.recv().unwrap().starts_with("CONNECT 127.0.0.1:"));
+    assert!(setting.requests.recv().unwrap().starts_with("GET http://127.0.0.1:"));
 }
 
 #[test]

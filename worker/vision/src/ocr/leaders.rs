@@ -50,8 +50,13 @@ fn find(heights: &[u8]) -> Vec<Leader> {
         let is_round = width.max(height) <= LARGEST_DOT.min(2 * width.min(height) + 1);
         is_round && area >= SOLID * (width * height) as f32
     };
+    // Detection may break a line within its leader, whose last few dots then run off the strip.
+    let is_cut_off = |dots: &[Range<usize>]| match (dots, dots.last()) {
+        ([first, second, ..], Some(last)) => first.start.min(heights.len() - last.end) <= second.start - first.end,
+        _ => false,
+    };
     let is_leader = |dots: &&[Range<usize>]| {
-        dots.len() >= FEWEST_DOTS
+        (dots.len() >= FEWEST_DOTS || is_cut_off(dots))
             && are_alike(dots.windows(2).map(|pair| pair[1].start - pair[0].start))
             && are_alike(dots.iter().map(height))
     };
@@ -70,10 +75,10 @@ fn are_alike(measures: impl Iterator<Item = usize>) -> bool {
 
 #[cfg(test)]
 mod tests {
-    /// One tall stroke, and then blots of these widths and heights.
+    /// One tall stroke, blots of these widths and heights, and a margin.
     fn leaders(blots: &[(usize, u8)]) -> usize {
         let blots = blots.iter().flat_map(|&(width, height)| [vec![height; width], vec![0; 3]].concat());
-        super::find(&[30, 30, 0, 0].into_iter().chain(blots).collect::<Vec<_>>()).len()
+        super::find(&[30, 30, 0, 0].into_iter().chain(blots).chain([0; 8]).collect::<Vec<_>>()).len()
     }
 
     #[test]
@@ -82,6 +87,7 @@ mod tests {
         assert_eq!(leaders(&[(13, 12); 8]), 1);
         assert_eq!(leaders(&[(13, super::HOLLOW); 8]), 0);
         assert_eq!(leaders(&[(4, 4); 4]), 0);
+        assert_eq!(super::find(&[0, 3, 3, 3, 0, 0, 3, 3, 3, 0, 0, 0, 30, 30, 0, 0]), [[1..4, 6..9]]);
         assert_eq!(leaders(&[(8, 2); 12]), 0);
         assert_eq!(leaders(&[(7, 7), (2, 7), (9, 7)].repeat(4)), 0);
         assert_eq!(leaders(&[(7, 6), (7, 6), (7, 9)].repeat(4)), 0);
