@@ -118,7 +118,7 @@ pub enum ModelsCommand {
         #[command(flatten)]
         models: Models,
         #[command(flatten)]
-        sandbox: Sandbox,
+        sandbox: Box<Sandbox>,
     },
     /// Say which models there are
     List {
