@@ -1,6 +1,7 @@
 """Plain documents of any size."""
 
 import io
+import random
 import zipfile
 import zlib
 from collections.abc import Iterable
@@ -93,3 +94,13 @@ def slides(count: int, words: str = SENTENCE) -> bytes:
     shapes = f"<sp><txBody><a:p><a:r><a:t>{words}</a:t></a:r></a:p></txBody></sp>" * 6
     slide = f"<sld {names}><cSld><spTree>{shapes}</spTree></cSld></sld>"
     return package(f"<presentation {names}><sldIdLst>{listed}</sldIdLst></presentation>", [("slide", slide)] * count)
+
+
+def numbers(size: int) -> bytes:
+    """CSV of about this many bytes, with five whole numbers and five prices in each row."""
+    dice, rows = random.Random(1), list[str]()
+    while size > 0:
+        cells = [f"{dice.randrange(100_000)},{dice.uniform(0, 1_000):.2f}" for _ in range(5)]
+        rows.append(",".join(cells) + "\n")
+        size -= len(rows[-1])
+    return "".join(rows).encode()

@@ -7,9 +7,10 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from http.client import HTTPConnection
 from pathlib import Path
+from statistics import median
 
 import documents
-from measure import DOCMOAT, Figure, answer, command, peaks, ratio, serving
+from measure import DOCMOAT, Figure, answer, command, cpu_seconds, peaks, ratio, serving
 
 SEARCHES = 60
 USUAL: list[tuple[str, int, Callable[[int], bytes]]] = [
@@ -57,3 +58,21 @@ def cores() -> list[Figure]:
     with searches_on([first]) as one, searches_on([first, second]) as two:
         time = ratio(f"{SEARCHES} served searches on two cores over one", two, one, 0.65, rounds=9)
     return [Figure(time.label, time.value, time.most, time.detail)]
+
+
+def long_pdf() -> list[Figure]:
+    first, second = sorted(os.sched_getaffinity(0))[:2]
+    with tempfile.NamedTemporaryFile() as file:
+        Path(file.name).write_bytes(documents.pdf([documents.page(45)] * 5_000))
+        one, two = (
+            command("taskset", "-c", cores, DOCMOAT, "read", file.name) for cores in (f"{first}", f"{first},{second}")
+        )
+        time = ratio("A 5,000-page PDF on two cores over one", two, one, 0.6, rounds=5)
+    return [Figure(time.label, time.value, time.most, time.detail)]
+
+
+def csv() -> list[Figure]:
+    with tempfile.NamedTemporaryFile(suffix=".csv") as file:
+        Path(file.name).write_bytes(documents.numbers(50_000_000))
+        spent = median(cpu_seconds(command(DOCMOAT, "read", file.name)) for _ in range(5))
+    return [Figure("A 50 MB CSV of numbers, CPU seconds", spent, 1.38)]

@@ -19,6 +19,8 @@ PARTS = [
     speed.paging,
     growth.growth,
     growth.cores,
+    growth.long_pdf,
+    growth.csv,
     archives.archives,
     scans.no_scan,
     scans.scans,

@@ -81,12 +81,14 @@ fn row() -> Block {
         label: Some("label".into()),
         table: Some(TableRow { table: 5, row: 6, columns: 7 }),
         bbox: Some(RECT),
-        text: "a\tb\tc\té".into(),
+        text: "a\tb\tc\té\t1\tx".into(),
         cells: vec![
             Cell { column_span: 2, row_span: 3, hidden: true, formula: Some("=1".into()), ..cell(1, 1, Value::None) },
             cell(3, 3, Value::Number(-0.5)),
             cell(4, 5, Value::Bool(true)),
             cell(5, 8, Value::Text("e".into())),
+            cell(6, 10, Value::Number(1.0)),
+            cell(7, 12, Value::None),
         ],
         marks: vec![
             Mark { start: 0, end: 1, style: style(true, true) },

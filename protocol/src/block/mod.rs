@@ -1,5 +1,6 @@
 //! A block: one located piece of text. Offsets are bytes into its `text`.
 
+mod cells;
 mod rules;
 mod slice;
 
@@ -114,6 +115,7 @@ pub struct Cell {
 }
 
 impl Cell {
+    #[inline]
     pub fn new(column: u32) -> Self {
         Self { column, end: 0, column_span: 1, row_span: 1, hidden: false, value: Value::None, formula: None }
     }
@@ -205,7 +207,7 @@ pub struct Block {
     pub table: Option<TableRow>,
     pub bbox: Option<Rect>,
     pub text: String,
-    #[serde(deserialize_with = "capped::list::<_, _, { caps::CELLS }>")]
+    #[serde(with = "cells")]
     pub cells: Vec<Cell>,
     #[serde(deserialize_with = "capped::list::<_, _, { caps::MARKS }>")]
     pub marks: Vec<Mark>,

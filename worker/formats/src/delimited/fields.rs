@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use docmoat_model::grid::Address;
-use memchr::{memchr, memchr3};
+use memchr::memchr;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Quoting {
@@ -33,7 +33,7 @@ impl<'a> Fields<'a> {
     }
 
     fn without_padding(&self, text: &'a str) -> &'a str {
-        if self.separator == b' ' { text } else { text.trim_start_matches(' ') }
+        if self.separator == b' ' || !text.starts_with(' ') { text } else { text.trim_start_matches(' ') }
     }
 
     /// The field that starts with `inside`, just after a quote, and what follows it.
@@ -58,15 +58,17 @@ impl<'a> Fields<'a> {
 impl<'a> Iterator for Fields<'a> {
     type Item = Field<'a>;
 
+    #[inline]
     fn next(&mut self) -> Option<Field<'a>> {
         let start = Some(self.without_padding(self.rest)).filter(|start| !start.is_empty())?;
         let (text, rest, quoting) =
             match start.strip_prefix('"').map_or(Err(Quoting::Sound), |inside| self.quoted(inside)) {
                 Ok((text, rest)) => (text, rest, Quoting::Sound),
                 Err(quoting) => {
-                    let (text, rest) =
-                        start.split_at(memchr3(self.separator, b'\r', b'\n', start.as_bytes()).unwrap_or(start.len()));
-                    (text.trim_end_matches(' ').into(), rest, quoting)
+                    // Most fields are over before a vector search has started.
+                    let end = start.bytes().position(|byte| byte == self.separator || matches!(byte, b'\r' | b'\n'));
+                    let (text, rest) = start.split_at(end.unwrap_or(start.len()));
+                    (if text.ends_with(' ') { text.trim_end_matches(' ') } else { text }.into(), rest, quoting)
                 }
             };
         let at = self.at;

@@ -3,7 +3,7 @@
 mod fields;
 mod separator;
 
-use docmoat_model::grid::{CellStyle, Content, DateSystem, Layout, Rows, Text};
+use docmoat_model::grid::{DateSystem, Layout, Rows};
 use docmoat_model::{Answer, Decoded, Job, Overview, Result, Sink};
 use docmoat_protocol::{Damage, Format, Limitation, LimitationCode, NameHint};
 
@@ -33,7 +33,7 @@ pub fn open(mut decoded: Decoded, job: &Job, answer: &mut Answer) -> Result {
         overview.limitations.push(Limitation { code: LimitationCode::DelimiterAssumed, detail: separator.into() });
     }
     answer.serve(overview, &mut |_, sink: &mut Sink| {
-        let (mut rows, style) = (Rows::new(sink, DateSystem::default(), Layout::default()), CellStyle::default());
+        let mut rows = Rows::new(sink, DateSystem::default(), Layout::default());
         for field in Fields::new(text, separator) {
             // Tab-separated files are often written with no quoting at all, so there a lone quote is only text.
             match field.quoting {
@@ -42,7 +42,7 @@ pub fn open(mut decoded: Decoded, job: &Job, answer: &mut Answer) -> Result {
                 Quoting::Stray => rows.sink.limitation(LimitationCode::DamageRepaired)?,
                 Quoting::Sound => {}
             }
-            rows.cell(field.at, &style, Content::Text(Text::plain(&field.text)), None)?;
+            rows.typed_cell(field.at, &field.text)?;
         }
         rows.flush()
     })

@@ -128,6 +128,17 @@ impl<'a, 'out> Rows<'a, 'out> {
         written
     }
 
+    /// For a format that has neither styles nor a layout, so that there is nothing to judge.
+    #[inline]
+    pub fn typed_cell(&mut self, at: Address, text: &str) -> Result {
+        if text.as_bytes().first().is_some_and(u8::is_ascii_graphic) || !text.trim_start().is_empty() {
+            self.make_room(at)?;
+            self.draft.cell(at.column);
+            self.draft.push(text);
+        }
+        Ok(())
+    }
+
     fn write(&mut self, at: Address, style: &CellStyle, display: Display, formula: Option<String>) -> Result {
         let Display { text, literals, ink, value, mut is_masked } = display;
         let link_bytes = self.layout.links.find(at).map_or(0, |(_, target)| target.len());
@@ -199,6 +210,7 @@ impl<'a, 'out> Rows<'a, 'out> {
         Ok(())
     }
 
+    #[inline]
     fn make_room(&mut self, at: Address) -> Result {
         match &mut self.span {
             Some((first, last))

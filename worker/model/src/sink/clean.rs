@@ -1,6 +1,6 @@
 //! Makes a document's characters fit to cross the pipe.
 
-use docmoat_protocol::{caps, is_clean};
+use docmoat_protocol::{caps, find_rare, is_clean};
 
 /// Appends `text`. Every kind of line end becomes a line feed, and other controls are dropped.
 pub fn push(out: &mut String, text: &str) {
@@ -16,6 +16,12 @@ pub fn push(out: &mut String, text: &str) {
             _ => {}
         }
     }
+}
+
+/// Most text is, and then needs no other look.
+#[inline]
+pub fn is_printable_ascii(text: &str) -> bool {
+    find_rare(text.as_bytes(), |byte| !matches!(byte, b' '..=b'~')).is_none()
 }
 
 /// Whether `character` is from Unicode's tag block, which spells ASCII and draws nothing.

@@ -135,6 +135,7 @@ impl Draft {
         &self.block.text
     }
 
+    #[inline]
     pub fn push(&mut self, text: &str) -> &mut Self {
         self.push_styled(text, Style::default())
     }
@@ -153,11 +154,12 @@ impl Draft {
     }
 
     /// Appends a run. A concealed one is dropped and reported, unless the request includes such text.
+    #[inline]
     pub fn push_styled(&mut self, text: &str, style: Style) -> &mut Self {
-        if clean::may_hold_tags(text) {
-            self.push_around_tags(text, style);
+        if style == Style::default() && self.block.equations.is_empty() && clean::is_printable_ascii(text) {
+            self.block.text.push_str(text);
         } else {
-            self.push_run(text, style);
+            self.push_around_tags(text, style);
         }
         self
     }
@@ -224,7 +226,8 @@ impl Draft {
     }
 
     fn push_around_tags(&mut self, mut text: &str, style: Style) {
-        while let Some(start) = text.find(clean::is_tag) {
+        let may_hold_tags = clean::may_hold_tags(text);
+        while may_hold_tags && let Some(start) = text.find(clean::is_tag) {
             let (before, rest) = text.split_at(start);
             let (tags, after) = rest.split_at(rest.find(|character| !clean::is_tag(character)).unwrap_or(rest.len()));
             self.push_run(before, style);
@@ -277,6 +280,7 @@ impl Draft {
     }
 
     /// Starts the next cell of a row, which takes the text pushed from now on. Columns count from 1 and rise.
+    #[inline]
     pub fn cell(&mut self, column: u32) -> &mut Cell {
         let (end, mut column) = (self.end(), column.max(1));
         if let Some(last) = self.block.cells.last_mut() {
@@ -347,6 +351,7 @@ impl Draft {
         self
     }
 
+    #[inline]
     fn end(&self) -> u32 {
         self.block.text.len() as u32
     }
