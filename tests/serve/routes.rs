@@ -111,3 +111,20 @@ fn an_attachment_is_read_by_its_number() {
         --b\r\nContent-Type: text/plain; name=a.txt\r\n\r\nAttached\r\n--b--\r\n";
     assert_eq!(texts(&Server::start(&[]).post("/v1/read?attachment=1", mail.as_bytes()).json()), ["Attached"]);
 }
+
+#[test]
+fn json_can_hold_the_markdown_of_the_same_reading() {
+    let server = Server::start(&[]);
+    for (name, document) in crate::support::documents::samples() {
+        for query in ["whole=true&fence=true", "max_chars=40&bare=true"] {
+            let read = |more: &str| server.post(&format!("/v1/read?name={name}&{query}&{more}"), &document);
+            let mut both = read("markdown=true").json();
+            if let Some(markdown) = both.as_object_mut().unwrap().remove("markdown") {
+                assert_eq!(markdown, read("format=markdown").text(), "{name}");
+            } else {
+                assert!(both["error"].is_object(), "{name}");
+            }
+            assert_eq!(both, read("").json(), "{name}");
+        }
+    }
+}

@@ -18,6 +18,7 @@ mod search;
 mod selection;
 mod values;
 mod walk;
+mod with_markdown;
 
 use std::ops::ControlFlow;
 use std::sync::{Arc, OnceLock};
@@ -42,6 +43,7 @@ pub use self::search::Search;
 pub use self::selection::Selection;
 pub use self::values::Values;
 pub use self::walk::{Plan, Walk, selection_in};
+pub use self::with_markdown::WithMarkdown;
 use crate::advice::Dialect;
 use crate::error::{Error, Result};
 use crate::image::Image;
@@ -111,6 +113,9 @@ pub struct View {
     /// In Markdown and text, show each cell's formula beside its value
     #[cfg_attr(feature = "clap", arg(long))]
     pub formulas: bool,
+    /// A reading in JSON holds its Markdown too.
+    #[cfg_attr(feature = "clap", arg(skip))]
+    pub with_markdown: bool,
     #[cfg_attr(feature = "clap", arg(skip))]
     pub dialect: Dialect,
 }

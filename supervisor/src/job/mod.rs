@@ -21,7 +21,7 @@ pub use self::record::Record;
 pub use self::run::Run;
 use crate::advice::Dialect;
 use crate::caps::LARGEST_ATTACHED_BYTES;
-use crate::delivery::{Bounds, Chunks, Idle, Json, OutputFormat, Prose, Renderer, Upload, View};
+use crate::delivery::{Bounds, Chunks, Idle, Json, OutputFormat, Prose, Renderer, Upload, View, WithMarkdown};
 use crate::error::{ErrorCode, Result};
 use crate::limits::Limits;
 use crate::options::{Chunking, Images, Ocr, Options, Paging, Rendering, Searching};
@@ -122,6 +122,9 @@ impl Job {
     pub fn renderer(&self) -> Renderer {
         match (self.view.format, &self.work) {
             (_, Work::Chunk(chunking)) => Box::new(Chunks::new(chunking.clone(), self.view)),
+            (Some(OutputFormat::Json), Work::Read(..)) if self.view.with_markdown => {
+                Box::new(WithMarkdown::new(self.view, self.limits.max_output))
+            }
             (Some(OutputFormat::Json), work) => Box::new(Json::new(matches!(work, Work::Info))),
             (_, Work::Info) => Box::new(Prose::for_info(self.view)),
             _ => Box::new(Prose::new(self.view)),

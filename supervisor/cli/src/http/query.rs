@@ -37,13 +37,11 @@ impl Operation {
 
     pub fn parameters(self) -> Command {
         let command = Command::new(self.name()).no_binary_name(true).disable_help_flag(true);
+        let switch = |name, help| Arg::new(name).long(name).action(ArgAction::SetTrue).help(help);
         let command = match self {
-            Self::Read => Paging::augment_args(command).arg(
-                Arg::new("whole")
-                    .long("whole")
-                    .action(ArgAction::SetTrue)
-                    .help("Drop the default budgets of one reply"),
-            ),
+            Self::Read => Paging::augment_args(command)
+                .arg(switch("whole", "Drop the default budgets of one reply"))
+                .arg(switch("markdown", "In JSON, give the reading's Markdown too")),
             Self::Chunk => Chunking::augment_args(command),
             Self::Info => command,
             Self::Search => Searching::augment_args(command)
@@ -76,7 +74,8 @@ impl Operation {
             }
         };
         let view: View = take(matches)?;
-        let view = View { format: view.format.or(Some(OutputFormat::Json)), ..view };
+        let with_markdown = self == Self::Read && matches.get_flag("markdown");
+        let view = View { format: view.format.or(Some(OutputFormat::Json)), with_markdown, ..view };
         Job { work, options: take(matches)?, view, limits }.checked()
     }
 

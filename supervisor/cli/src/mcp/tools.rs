@@ -20,7 +20,8 @@ use crate::audit::Audit;
 use crate::caps::{LONGEST_SEARCH_TIME, MOST_MATCHES_IN_ALL, MOST_SEARCHED};
 use crate::service::within;
 
-const VIEW: View = View { format: None, bare: false, fence: true, formulas: false, dialect: Dialect::Mcp };
+const VIEW: View =
+    View { format: None, bare: false, fence: true, formulas: false, with_markdown: false, dialect: Dialect::Mcp };
 
 pub struct Tools {
     pub reader: Reader,
