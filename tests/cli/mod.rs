@@ -7,5 +7,6 @@ mod forms;
 mod hints;
 mod markdown;
 mod search;
+mod shorthand;
 mod spans;
 mod text;

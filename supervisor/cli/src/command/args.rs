@@ -1,12 +1,14 @@
 //! Every command and flag. Help, the man page and completions all come from here.
 
-use std::path::PathBuf;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
 
 use clap::{Args, Parser, Subcommand, value_parser};
 use docmoat_supervisor::internal::{MOST_WORKERS, OutputFormat, View};
 use docmoat_supervisor::{Chunking, Ocr, Options, Paging, Searching};
 
 use super::batch::Batch;
+use super::destination::Destination;
 use super::render::Render;
 use crate::flags::{LimitFlags, parse_size};
 use crate::http::{Address, Serving};
@@ -16,9 +18,32 @@ use crate::tokenizer::Tokenizer;
 /// Reads untrusted documents into located text, each in a fresh process that can do nothing else
 #[derive(Parser)]
 #[command(name = "docmoat", version, max_term_width = 120)]
+#[command(override_usage = "docmoat <COMMAND>\n       docmoat <FILE> [OPTIONS]   (short for `docmoat read`)")]
 pub struct Cli {
     #[command(subcommand)]
     pub command: Command,
+}
+
+/// The command line, with `read` put in where it names a file and no command.
+pub fn arguments() -> Vec<OsString> {
+    let mut words: Vec<OsString> = std::env::args_os().collect();
+    let is_command = |word: &OsString| {
+        word.to_str()
+            .is_some_and(|it| Command::has_subcommand(it) || ["help", "-h", "--help", "-V", "--version"].contains(&it))
+    };
+    let is_reading = match words.get(1..).unwrap_or_default() {
+        [] => false,
+        [first, ..] if is_command(first) => false,
+        [first, rest @ ..] if first != "-" && first.as_encoded_bytes().starts_with(b"-") => {
+            !rest.iter().any(is_command)
+        }
+        // Any other word is taken for a mistyped command, for which clap has a suggestion.
+        [first, ..] => first == "-" || first.to_string_lossy().contains(['.', '/']) || Path::new(first).exists(),
+    };
+    if is_reading {
+        words.insert(1, "read".into());
+    }
+    words
 }
 
 #[derive(Subcommand)]
@@ -28,6 +53,8 @@ pub enum Command {
         /// The document, or - for standard input. With --out-dir, any number of them, and folders
         #[arg(value_name = "FILE", required = true)]
         files: Vec<PathBuf>,
+        #[command(flatten)]
+        destination: Destination,
         #[command(flatten)]
         paging: Paging,
         #[command(flatten)]
@@ -40,6 +67,8 @@ pub enum Command {
         /// Documents and folders, or - for standard input
         #[arg(value_name = "FILE", required = true)]
         files: Vec<PathBuf>,
+        #[command(flatten)]
+        destination: Destination,
         #[command(flatten)]
         chunking: Chunking,
         #[command(flatten)]

@@ -2,6 +2,7 @@
 
 mod args;
 mod batch;
+mod destination;
 mod folders;
 mod generate;
 mod input;
@@ -44,7 +45,9 @@ pub fn main(samples: &[Sample]) -> ExitCode {
     std::panic::set_hook(Box::new(|panic| {
         say(&format!("docmoat: internal fault{}", panic.location().map(|at| format!(" at {at}")).unwrap_or_default()));
     }));
-    let parsed = Cli::command().try_get_matches().and_then(|flags| Ok((Cli::from_arg_matches(&flags)?, flags)));
+    let parsed = Cli::command()
+        .try_get_matches_from(args::arguments())
+        .and_then(|flags| Ok((Cli::from_arg_matches(&flags)?, flags)));
     let (format, outcome) = match parsed {
         Ok((Cli { command }, flags)) => {
             let flags = flags.subcommand().map_or(&flags, |(_, flags)| flags);
@@ -94,10 +97,11 @@ fn run(command: Command, flags: &ArgMatches, samples: &[Sample], out: &mut Outpu
         Command::Read { paging, batch, .. } if paging.cursor.is_some() && batch.out_dir.is_some() => {
             Err(ErrorCode::BadRequest.error("A cursor is for one file.", "Leave out --cursor or --out-dir."))
         }
-        Command::Read { files, paging, common, batch } => {
-            run_on_files(&files, Work::read(paging), common, &batch, flags, out)
+        Command::Read { files, destination, paging, mut common, batch } => {
+            common.view.format = common.view.format.or(destination.format());
+            destination.fill(&files, out, |out| run_on_files(&files, Work::read(paging), common, &batch, flags, out))
         }
-        Command::Chunk { files, mut chunking, tokenizer, common, batch } => {
+        Command::Chunk { files, destination, mut chunking, tokenizer, mut common, batch } => {
             chunking.tokenizer = tokenizer.load()?;
             if flags.value_source("tokenizer") == Some(ValueSource::CommandLine)
                 && (chunking.max_tokens.is_none() || common.execution.remote.server.is_some())
@@ -106,7 +110,8 @@ fn run(command: Command, flags: &ArgMatches, samples: &[Sample], out: &mut Outpu
                     "Add --max-tokens, as the model's card gives it. With --server, give the tokenizer to the server.";
                 return Err(ErrorCode::BadRequest.error("The tokenizer would not be used.", hint));
             }
-            run_on_files(&files, Work::Chunk(chunking), common, &batch, flags, out)
+            common.view.format = common.view.format.or(destination.format());
+            destination.fill(&files, out, |out| run_on_files(&files, Work::Chunk(chunking), common, &batch, flags, out))
         }
         Command::Info { input, common } => run_job(&input.file, Work::Info, common, flags, out),
         Command::Search { input, query, searching, common } => {
@@ -149,7 +154,7 @@ fn run_on_files(
     common: Common,
     batch: &Batch,
     flags: &ArgMatches,
-    out: &mut Output,
+    out: &mut dyn Write,
 ) -> Result {
     if let ([file], None) = (files, &batch.out_dir)
         && !file.is_dir()
@@ -160,7 +165,7 @@ fn run_on_files(
     batch.run(files, &Runner::new(work, common, flags)?, workers, out)
 }
 
-fn run_job(file: &Path, work: Work, common: Common, flags: &ArgMatches, out: &mut Output) -> Result {
+fn run_job(file: &Path, work: Work, common: Common, flags: &ArgMatches, out: &mut dyn Write) -> Result {
     let runner = Runner::new(work, common, flags)?;
     let (asides, view) = (runner.run(file, Progress::start(), out)?, runner.job.view);
     if view.bare && view.format != Some(OutputFormat::Json) && matches!(runner.job.work, Work::Read(..))

@@ -1,7 +1,6 @@
 //! `docmoat render`.
 
 use std::io::{self, IsTerminal, Write};
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 use clap::{ArgMatches, Args};
@@ -9,7 +8,7 @@ use docmoat_supervisor::internal::{Result, View, Work};
 use docmoat_supervisor::{Error, ErrorCode, ImageFormat, Rendering};
 
 use super::args::{Common, Execution, Input, Models};
-use super::input::is_standard_input;
+use super::destination::is_same_file;
 use super::output::{Output, say};
 use super::progress::Progress;
 use super::runner::Runner;
@@ -51,10 +50,4 @@ impl Render {
         runner.run(&input.file, Progress::start(), &mut image)?.iter().for_each(|line| say(line));
         if is_stdout { out.write_all(&image) } else { std::fs::write(output, image) }.map_err(Error::cannot_write)
     }
-}
-
-fn is_same_file(input: &Path, output: &Path) -> bool {
-    let input = if is_standard_input(input) { Path::new("/dev/stdin") } else { input };
-    let identity = |path: &Path| path.metadata().ok().filter(|it| it.is_file()).map(|it| (it.dev(), it.ino()));
-    identity(input).is_some_and(|input| identity(output) == Some(input))
 }

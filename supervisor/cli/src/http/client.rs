@@ -4,8 +4,8 @@ use std::io::Write;
 use std::time::Duration;
 
 use bytes::Bytes;
-use clap::ArgMatches;
 use clap::parser::ValueSource;
+use clap::{ArgMatches, ValueEnum};
 use docmoat_supervisor::internal::{Job, PARTIAL_LINE, Result, Work, more_line};
 use docmoat_supervisor::{Error, ErrorCode};
 use http_body_util::{BodyExt, Full, Limited};
@@ -101,16 +101,16 @@ fn target(job: &Job, flags: &ArgMatches) -> String {
         Work::Search(words, _) => query.append_pair("q", words),
         Work::Chunk(_) | Work::Info | Work::Render(_) => &mut query,
     };
+    // The output file's name may have chosen the format.
     match (&job.work, job.view.format) {
-        // The output file's name may have chosen it.
         (Work::Render(rendering), _) => {
             query.extend_pairs(rendering.format.map(|it| ("format", it.media_type().trim_start_matches("image/"))))
         }
         (_, format) => query
-            .extend_pairs(format.is_none().then_some(("format", "markdown")))
+            .extend_pairs(format.unwrap_or_default().to_possible_value().iter().map(|it| ("format", it.get_name())))
             .extend_pairs(job.options.name.iter().map(|name| ("name", name))),
     };
-    let is_sent = |id: &str| id == "name" || id == "format" && operation == Operation::Render;
+    let is_sent = |id: &str| id == "name" || id == "format";
     for id in operation.parameters().get_arguments().map(|arg| arg.get_id().as_str()).filter(|id| !is_sent(id)) {
         let Ok(Some(values)) = flags.try_get_raw(id) else { continue };
         if flags.value_source(id) != Some(ValueSource::DefaultValue) {
