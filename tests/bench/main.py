@@ -6,6 +6,7 @@ from pathlib import Path
 
 import archives
 import chart
+import clients
 import growth
 import load
 import scans
@@ -25,6 +26,7 @@ PARTS = [
     scans.no_scan,
     scans.scans,
     load.load,
+    clients.python,
 ]
 
 
