@@ -1,8 +1,10 @@
 //! Finds OCR's model files and holds their bytes. Only a worker looks inside them.
 
-use std::fmt;
+use std::fs::File;
+use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
+use std::{fmt, io};
 
 use bytes::Bytes;
 
@@ -11,6 +13,8 @@ use crate::error::{Error, Result};
 
 /// Beside the makers' recognition model, this lists its characters. Other copies have the list inside.
 const SETTINGS_EXTENSION: &str = "yml";
+const SAMPLES: u64 = 16;
+const SAMPLE_BYTES: usize = 2 << 10;
 
 /// PaddlePaddle's PP-OCR detection and recognition models. Clones share the bytes.
 #[derive(Clone)]
@@ -18,13 +22,12 @@ pub struct OcrModels {
     folder: PathBuf,
     /// Most documents need no OCR, and take less time than reading these files would.
     contents: Arc<OnceLock<Result<Contents>>>,
+    fingerprint: Arc<OnceLock<Result<u32>>>,
 }
 
 pub(crate) struct Contents {
     /// In the order in which a worker takes them.
     pub parts: Vec<Bytes>,
-    /// Goes into the parser version, since other models read differently.
-    pub fingerprint: String,
     /// Those that have a recognition model of their own.
     pub scripts: Vec<&'static str>,
 }
@@ -40,13 +43,47 @@ impl OcrModels {
     }
 
     fn unread(folder: &Path) -> Self {
-        Self { folder: folder.into(), contents: Arc::default() }
+        Self { folder: folder.into(), contents: Arc::default(), fingerprint: Arc::default() }
     }
 
     /// The first call reads the files.
     pub(crate) fn contents(&self) -> Result<&Contents> {
+        // So that both are of the same files.
+        self.fingerprint()?;
         self.contents.get_or_init(|| Contents::read(&Self::list(&self.folder)?)).as_ref().map_err(Error::clone)
     }
+
+    /// Goes into the parser version, since other models read differently.
+    pub(crate) fn fingerprint(&self) -> Result<u32> {
+        let of_folder = || {
+            let mut checksum = flate2::Crc::new();
+            for (_, model) in Self::list(&self.folder)? {
+                let settings = Some(model.with_extension(SETTINGS_EXTENSION)).filter(|path| path.exists());
+                for path in [model].into_iter().chain(settings) {
+                    sample(&path, &mut checksum).map_err(|error| unreadable(&path, &error))?;
+                }
+            }
+            Ok(checksum.sum())
+        };
+        self.fingerprint.get_or_init(of_folder).clone()
+    }
+}
+
+/// The operator chose the file, and other weights differ all through, so its size and a few places tell it apart.
+fn sample(path: &Path, checksum: &mut flate2::Crc) -> io::Result<()> {
+    let (size, mut part) = (path.metadata()?.len(), [0; SAMPLE_BYTES]);
+    checksum.update(&size.to_le_bytes());
+    // Opening a pipe would wait for a writer.
+    let Some(file) = (size > 0).then(|| File::open(path)).transpose()? else { return Ok(()) };
+    for index in 0..SAMPLES {
+        let length = file.read_at(&mut part, size / SAMPLES * index)?;
+        checksum.update(&part[..length]);
+    }
+    Ok(())
+}
+
+fn unreadable(path: &Path, why: &dyn fmt::Display) -> Error {
+    Error::no_models(&format!("The OCR model {path:?} cannot be read: {why}."))
 }
 
 #[doc(hidden)]
@@ -107,10 +144,7 @@ impl Contents {
             }
         }
         let scripts = models.iter().skip(OcrModels::GENERAL.len()).map(|(name, _)| *name).collect();
-        // The operator chose these files, so a checksum tells them apart, and far sooner than a digest.
-        let mut checksum = flate2::Crc::new();
-        parts.iter().for_each(|part| checksum.update(part));
-        Ok(Self { parts, fingerprint: format!("{:08x}", checksum.sum()), scripts })
+        Ok(Self { parts, scripts })
     }
 }
 
@@ -127,8 +161,7 @@ fn name_of(file: &Path) -> Option<&'static str> {
 }
 
 fn read(path: &Path) -> Result<Bytes> {
-    let unreadable =
-        |why: &dyn fmt::Display| Error::no_models(&format!("The OCR model {path:?} cannot be read: {why}."));
+    let unreadable = |why: &dyn fmt::Display| unreadable(path, why);
     match path.metadata().map_err(|error| unreadable(&error))? {
         file if !file.is_file() || file.len() > LARGEST_MODEL_BYTES => {
             Err(unreadable(&"it is no file of up to 256 MiB"))

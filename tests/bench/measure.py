@@ -17,6 +17,9 @@ ROOT = Path(__file__).resolve().parents[2]
 DOCMOAT = os.environ.get("DOCMOAT", str(ROOT / "target/release/docmoat"))
 LARGE = Path(os.environ.get("LARGE", ROOT.parent / "shared/conformance/data/large"))
 
+# No run may find the OCR models of whoever measures.
+os.environ["XDG_DATA_HOME"] = os.devnull
+
 Command = Sequence[str | Path]
 
 

@@ -18,8 +18,6 @@ FIRST_PAGE_OF_PROSE = 30
 
 def no_scan() -> list[Figure]:
     document = BOOK.read_bytes()
-    # The other side must find no models of the user's.
-    os.environ["XDG_DATA_HOME"] = os.devnull
     read = [DOCMOAT, "read", str(BOOK), "--pages", "30-60"]
     figures = [
         ratio("A text PDF with models, by command", command(*read, "--ocr-models", MODELS), command(*read), 1.05, 40)

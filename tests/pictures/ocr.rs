@@ -304,22 +304,15 @@ fn a_picture_with_no_text_says_that_it_was_not_read() {
 #[ignore = "needs the OCR models"]
 fn a_scan_that_outlasts_the_deadline_gives_the_pages_finished_and_a_cursor() {
     let mut pdf = Pdf::default();
-    for page in 1..=2_000 {
+    for page in 1..=3 {
         pdf.page(line(20, &format!("Leaf {page}")), "", "/MediaBox [50 0 200 50]");
     }
-    let (pdf, models) = (pdf.bytes(), models());
-    let within =
-        |seconds: u32| read(&pdf, &["--ocr", "force", "--ocr-models", &models, "--timeout", &seconds.to_string()]);
-    // However slow the machine, some deadline is long enough for a page.
-    let first = (1..8).map(|power| within(1 << power)).find(|reading| reading["error"].is_null()).unwrap();
-    let finished = sections(&first).len();
-    assert_eq!(texts(&first), (1..=finished).map(|page| format!("Leaf {page}")).collect::<Vec<_>>());
+    let pdf = pdf.bytes();
+    let first = ocr(&pdf, "force", &["--ocr-timeout", "0.001"]);
+    assert_eq!(texts(&first), ["Leaf 1"]);
     assert!(limitations(&first).contains(&"ocr_unfinished") && first["coverage"]["delivered"]["complete"] == false);
     let cursor = first["next_cursor"].as_str().unwrap();
-    assert_eq!(
-        texts(&ocr(&pdf, "force", &["--cursor", cursor, "--max-blocks", "1"])),
-        [format!("Leaf {}", finished + 1)]
-    );
+    assert_eq!(texts(&ocr(&pdf, "force", &["--cursor", cursor, "--max-blocks", "1"])), ["Leaf 2"]);
     assert_eq!(error_code(&read(&pdf, &["--cursor", cursor])), "stale_cursor");
 }
 

@@ -40,7 +40,7 @@ impl Conversation {
         worker.clock = clock;
         let mut ready = worker.ready(&Watch { deadline, ..*watch })?;
         if let Some(models) = installed {
-            ready.parser_version += &format!("+ocr.{}", models.contents()?.fingerprint);
+            ready.parser_version += &format!("+ocr.{:08x}", models.fingerprint()?);
         }
         if request.handover.is_some() || installed.is_some() {
             // Those who take the frames count them one by one.

@@ -102,8 +102,11 @@ impl SectionReader for Pictures<'_> {
                 raster.erase([edges(column, raster.width), edges(row, raster.height)]);
             }
         }
-        let size = size.map_or(view.region.size(), |[width, height]| (width.into(), height.into()).into());
-        ocr::read(&raster, size, &self.models, sink)
+        // Text that is squeezed one way is as hard to read as if it were that small both ways.
+        let natural = view.region.size();
+        let scale = size
+            .map_or(1.0, |[width, height]| (f64::from(width) / natural.width).min(f64::from(height) / natural.height));
+        ocr::read(&raster, natural * scale, &self.models, sink)
     }
 
     fn draw(&mut self, number: u32, framing: &Framing, sink: &mut Sink) -> Result<Drawing> {

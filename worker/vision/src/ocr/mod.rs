@@ -15,6 +15,7 @@ mod strip;
 
 use docmoat_layout::geometry::Matrix;
 use docmoat_layout::{Hierarchy, Leaf, Typeset};
+use docmoat_model::style::{LETTER_HEIGHT, is_too_small};
 use docmoat_model::{Result, Sink};
 use docmoat_protocol::{Framing, LimitationCode, caps};
 use kurbo::Size;
@@ -44,6 +45,11 @@ pub fn read(raster: &Raster, size: Size, models: &Models, sink: &mut Sink) -> Re
     let is_lost = |line: &Line| !is_legible(line) && !(1..=MOST_STRAY_CHARACTERS).contains(&line.length());
     sink.limitation_if(LimitationCode::OcrIllegible, !has_unknown_script && lines.iter().any(is_lost))?;
     lines.retain(is_legible);
+    // A document can show a picture far smaller than its pixels would allow.
+    let page_side = if sink.job.exposure.is_some() { LETTER_HEIGHT } else { size.max_side() as f32 };
+    let points = |line: &Line| (line.size * size.width / raster.width as f64) as f32;
+    let tiny = lines.extract_if(.., |line| is_too_small(points(line), 1.0, page_side));
+    sink.withhold(tiny.map(|line| line.length()).sum());
     if lines.is_empty() {
         return sink.limitation_if(LimitationCode::PicturesNotRead, !has_unknown_script);
     }
