@@ -5,6 +5,7 @@ import importlib
 import os
 import pickle
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, HTTPServer
@@ -21,6 +22,14 @@ def texts(reading):
 def metric(url, name):
     lines = requests.get(f"{url}/metrics", headers={"Authorization": "Bearer your-token"}).text.splitlines()
     return sum(float(line.split()[-1]) for line in lines if line.startswith(f"docmoat_{name}"))
+
+
+def assert_reaches(url, name, value):
+    """A job is counted only after its reply."""
+    deadline = time.monotonic() + 60
+    while metric(url, name) < value and time.monotonic() < deadline:
+        time.sleep(0.02)
+    assert metric(url, name) == value
 
 
 @contextmanager
@@ -46,7 +55,7 @@ def test_samples_read_as_they_do_over_http(api, url, root):
 def test_a_reading_costs_one_job(api, guarded_url, sample):
     reading = api.Client(guarded_url, token="your-token").read(sample.read_bytes())
     assert "# Moat inspection report" in reading.markdown and "Moat inspection report" in texts(reading)
-    assert metric(guarded_url, "jobs_total") == 1
+    assert_reaches(guarded_url, "jobs_total", 1)
 
 
 def test_read_is_whole_and_pieces_add_up_to_it(api, make_pdf):
@@ -146,7 +155,7 @@ def test_a_remote_server_takes_its_token_in_three_ways(api, guarded_url, sample,
     monkeypatch.setenv("DOCMOAT_SERVER", guarded_url.removeprefix("http://"))
     monkeypatch.setenv("DOCMOAT_TOKEN_FILE", str(tmp_path / "token"))
     assert api.info(sample).sections
-    assert metric(guarded_url, "input_bytes_total") == 2 * sample.stat().st_size
+    assert_reaches(guarded_url, "input_bytes_total", 2 * sample.stat().st_size)
 
 
 @pytest.mark.parametrize(
