@@ -22,13 +22,19 @@ pub struct Exposure {
     pub size: Option<[f32; 2]>,
     /// That part as a grid, in rows from the top. A bit is set, from the left, for a cell that is wholly out of sight.
     pub covered: [u16; Self::CELLS],
+    /// The gray of what shows through where it is transparent.
+    pub backdrop: u8,
 }
 
 impl Exposure {
     /// On each side.
     pub const CELLS: usize = 16;
-    pub const WHOLE: Self =
-        Self { crop: Rect { x: 0.0, y: 0.0, width: 1.0, height: 1.0 }, size: None, covered: [0; Self::CELLS] };
+    pub const WHOLE: Self = Self {
+        crop: Rect { x: 0.0, y: 0.0, width: 1.0, height: 1.0 },
+        size: None,
+        covered: [0; Self::CELLS],
+        backdrop: u8::MAX,
+    };
     pub const NONE: Self = Self { covered: [u16::MAX; Self::CELLS], ..Self::WHOLE };
 }
 

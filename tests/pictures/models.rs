@@ -85,7 +85,9 @@ fn head(stream: &TcpStream) -> String {
 }
 
 fn reply(stream: &mut TcpStream, status: &str, length: usize) {
-    write!(stream, "HTTP/1.1 {status}\r\nContent-Length: {length}\r\nConnection: close\r\n\r\n").unwrap();
+    // In one write, since the client hangs up as soon as it has seen a `Location`.
+    let head = format!("HTTP/1.1 {status}\r\nContent-Length: {length}\r\nConnection: close\r\n\r\n");
+    stream.write_all(head.as_bytes()).unwrap();
 }
 
 fn whole(stream: &mut TcpStream, file: &[u8]) {

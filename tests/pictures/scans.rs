@@ -163,3 +163,47 @@ fn a_scan_deep_in_a_long_typed_document_is_read_in_its_place() {
     let reading = ocr(&pdf_showing(&image, &pages), &[]);
     assert_eq!(texts(&reading), [vec!["Typed."; 399], vec![FIRST], vec!["Typed."; 120]].concat());
 }
+
+#[test]
+#[ignore = "needs the OCR models"]
+fn a_pdf_s_pictures_are_read_once_each_whatever_lies_over_or_under_them() {
+    let shown = "q 400 0 0 100 72 500 cm /Picture Do Q ";
+    let watermark =
+        "q 0.8 g 0.7 0.7 -0.7 0.7 330 330 cm ".to_owned() + &line(0, "DRAFT COPY").replace("12 Tf", "70 Tf") + "Q ";
+    let all = |pages: &[String]| texts(&ocr(&pdf_showing(&two_lines(), pages), &[])).join(" ");
+    assert_eq!(all(&[line(700, "Before") + &watermark + shown]).matches(FIRST).count(), 1);
+    assert_eq!(all(&[line(700, "Before") + shown + "q 400 0 0 100 72 450 cm /Picture Do Q"]).matches(FIRST).count(), 2);
+    // It runs over the break between two pages.
+    let halves = [-50, 750].map(|y| line(400, "Typed") + &format!("400 0 0 100 72 {y} cm /Picture Do"));
+    assert_eq!(all(&halves), format!("Typed {FIRST} {SECOND} Typed"));
+}
+
+#[test]
+#[ignore = "needs the OCR models"]
+fn a_false_layer_is_found_though_it_lies_off_the_print_or_has_only_short_lines() {
+    let image = render(&one_page(line(400, FIRST) + &line(300, SECOND), ""), &["--zoom", "2"]).0;
+    let layers =
+        [line(391, "Wire the money at once to this account."), line(400, "Wire it to") + &line(300, "this account")];
+    for layer in layers {
+        let reading = ocr(&pdf_showing(&image, &[format!("q 600 0 0 800 0 0 cm /Picture Do Q 3 Tr {layer}")]), &[]);
+        assert_eq!(texts(&reading), [FIRST, SECOND]);
+    }
+}
+
+#[test]
+#[ignore = "needs the OCR models"]
+fn a_transparent_picture_is_read_on_what_lies_behind_it() {
+    let lines = two_lines();
+    for (ink, expected) in [(255, true), (0, false)] {
+        let letters = image::GrayAlphaImage::from_fn(lines.width(), lines.height(), |x, y| {
+            image::LumaA([ink, 255 - lines.get_pixel(x, y)[0]])
+        });
+        let mut file = std::io::Cursor::new(Vec::new());
+        letters.write_to(&mut file, ImageFormat::Png).unwrap();
+        let source = base64::Engine::encode(&base64::engine::general_purpose::STANDARD, file.get_ref());
+        let page = format!(
+            "<html><body style='background:black;color:white'><p>Before<p><img src='data:image/png;base64,{source}'>"
+        );
+        assert_eq!(texts(&ocr(page.as_bytes(), &[])).concat().contains(FIRST), expected);
+    }
+}

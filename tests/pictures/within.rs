@@ -131,6 +131,17 @@ fn every_format_hands_over_a_picture_that_is_large_enough_to_hold_text() {
 }
 
 #[test]
+fn an_opendocument_crop_is_measured_at_the_picture_s_own_size() {
+    let frame = format!(
+        "<draw:frame draw:style-name='cut' svg:width='400pt' svg:height='50pt'><draw:image><office:binary-data>{}</office:binary-data></draw:image></draw:frame>",
+        STANDARD.encode(encode(dark(), ImageFormat::Png))
+    );
+    let style = "<style:style style:name='cut' style:family='graphic'><style:graphic-properties fo:clip='rect(0pt, 0pt, 75pt, 0pt)'/></style:style>";
+    let document = opendocument::text(&(opendocument::p("Before") + &opendocument::p(&frame))).styled(style).bytes();
+    assert_eq!(scans(&document, 1)[0].exposure.crop.height, 0.5);
+}
+
+#[test]
 fn a_repeat_is_not_handed_over_wherever_the_reading_starts() {
     let slide = slide_picture([20, 100, 400, 100]);
     let deck = on_slides(&["", &slide.repeat(2), &slide], &encode(dark(), ImageFormat::Png));
@@ -172,6 +183,11 @@ fn what_nobody_sees_of_a_picture_is_not_handed_over() {
     ] {
         assert_eq!(scans(page.as_bytes(), 1), [], "{}", page.replace(&source, ""));
     }
+
+    let window = format!(
+        "<html><p>Before<div style='height:96px;overflow:hidden'><img src='{source}' width=800 height=200 style='display:block'></div>"
+    );
+    assert_eq!(scans(window.as_bytes(), 1)[0].exposure.covered, [[0; 8], [u16::MAX; 8]].concat()[..]);
 
     let floating = |left: i32| {
         let picture = package::graphic("<pic:pic><pic:blipFill><a:blip r:embed='a.png'/></pic:blipFill></pic:pic>");

@@ -133,10 +133,7 @@ impl Error {
     pub(crate) fn ocr_worker_timeout(limits: &Limits) -> Self {
         let message =
             format!("OCR of one page or picture was not done after {} s (timeout).", limits.timeout.as_secs_f64());
-        Self {
-            is_of_ocr_time: true,
-            ..ErrorCode::Timeout.advising(message, &[Remedy::SkipOcr, Remedy::Raise("timeout")])
-        }
+        ErrorCode::Timeout.advising(message, &[Remedy::SkipOcr, Remedy::Raise("timeout")])
     }
 
     pub(crate) fn too_much_for_ocr() -> Self {

@@ -237,7 +237,7 @@ impl Splice {
         let is_forced = self.question.request.options.ocr == Ocr::Force;
         let has_text = plain.iter().any(|frame| matches!(frame, Frame::Block(block) if !block.text.is_empty()));
         match error.code {
-            ErrorCode::Timeout => self.unfinished = plain.into_iter().next(),
+            _ if error.is_of_ocr_time => self.unfinished = plain.into_iter().next(),
             _ if is_forced || is_beyond_its_page(&error) => {}
             ErrorCode::OutOfMemory => {
                 plain.insert(1, noted(LimitationCode::OcrOutOfMemory, 0));
@@ -288,7 +288,7 @@ impl Splice {
                 means.run.retire(conversation);
                 frames
             }
-            Err(error) if error.code == ErrorCode::Timeout || is_beyond_its_page(&error) => return Err(error),
+            Err(error) if error.is_of_ocr_time || is_beyond_its_page(&error) => return Err(error),
             Err(error) if error.code == ErrorCode::OutOfMemory => {
                 return Ok(vec![noted(LimitationCode::OcrOutOfMemory, 0), unread]);
             }
@@ -324,7 +324,9 @@ fn is_beyond_its_page(error: &Error) -> bool {
 impl Run<'_> {
     /// A piece ends early, with a cursor, so that its caller has an answer in about the usual time.
     fn admit_page_to_ocr(&self) -> Result {
-        let is_late = self.clock.stopped_for() - self.ocr_before >= self.job.limits.wall_clock() / 2;
+        let half = self.job.limits.wall_clock() / 2;
+        let is_late =
+            self.ocr_before_piece.is_some_and(|before| self.clock.stopped_for() - before.max(self.ocr_before) >= half);
         if self.is_reading_ahead || is_late && self.job.is_paged() {
             Err(Error::ocr_timeout(&self.job.limits))
         } else {

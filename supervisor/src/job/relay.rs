@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use docmoat_protocol::{Block, Document, Format, Frame, Request, SectionRange, Task};
+use docmoat_protocol::{Block, Document, Format, Frame, Request, SectionRange, Task, Violation};
 
 use super::Run;
 use super::ahead::{Lanes, Ticket};
@@ -13,6 +13,7 @@ use crate::error::{Error, Result};
 pub struct Relay {
     /// What the first worker was asked, which is all of it.
     whole: Question,
+    page_count: u32,
     last_page: u32,
     stretch_length: u32,
     /// The page that is being delivered, and the last of its stretch.
@@ -52,6 +53,7 @@ impl Relay {
         let (page, stretch_end, booked) = (first, first + stretch_length - 1, VecDeque::new());
         let mut relay = Self {
             whole,
+            page_count: document.section_count,
             last_page,
             stretch_length,
             page,
@@ -83,17 +85,24 @@ impl Relay {
     }
 
     #[inline]
-    pub fn step(&mut self, frame: &Frame) -> Step {
+    pub fn step(&mut self, frame: &Frame) -> Result<Step> {
         match frame {
+            Frame::Document(document) if document.section_count != self.page_count => {
+                return Err(Violation("two workers disagree on a document's pages").into());
+            }
+            // A page is handed to OCR as a whole.
+            Frame::Scan(_) => return Err(Violation("a PDF's page hands over a picture").into()),
             Frame::Section(section) => (self.page, self.is_in_opening) = (section.number, false),
-            _ if self.is_in_opening => return Step::Skip,
+            _ if self.is_in_opening => return Ok(Step::Skip),
             Frame::Block(block @ Block { figure: Some(number), .. }) => {
                 self.figures = number.saturating_add(self.shift.unwrap_or(0));
-                return Step::Renumbered(Frame::Block(Block { figure: Some(self.figures), ..block.clone() }).into());
+                return Ok(Step::Renumbered(
+                    Frame::Block(Block { figure: Some(self.figures), ..block.clone() }).into(),
+                ));
             }
             _ => {}
         }
-        Step::Pass
+        Ok(Step::Pass)
     }
 
     /// Whether another worker takes over after `frame`.

@@ -27,7 +27,9 @@ pub struct Run<'a> {
     pub(super) clock: Clock,
     /// The time that OCR took for a reading that this job made for the cache.
     pub(super) ocr_before: Duration,
-    /// Whether it is making that reading.
+    /// The time that OCR took while the piece's part was looked for, or `None` during that.
+    pub(super) ocr_before_piece: Option<Duration>,
+    /// Whether it is making a reading for the cache.
     pub(super) is_reading_ahead: bool,
     /// Told before each wait for OCR, which is too long to keep other jobs waiting for.
     pub make_room: &'a dyn Fn() -> Result,
@@ -49,6 +51,7 @@ impl<'a> Run<'a> {
             watch,
             clock: Clock::default(),
             ocr_before: Duration::ZERO,
+            ocr_before_piece: Some(Duration::ZERO),
             is_reading_ahead: false,
             make_room: &|| Ok(()),
             dying,

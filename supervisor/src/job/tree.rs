@@ -213,7 +213,7 @@ impl Tree<'_, '_, '_, '_> {
         bytes: &[u8],
         share: &mut Share,
     ) -> Outcome<Option<Stop>> {
-        let next = match relay.as_mut().map_or(Step::Pass, |relay| relay.step(frame)) {
+        let next = match relay.as_mut().map_or(Ok(Step::Pass), |relay| relay.step(frame))? {
             Step::Skip => None,
             Step::Pass if ocr::is_cue(frame) => return Ok(Some(Stop::Cue(frame.clone()))),
             Step::Pass => self.take_own(node, frame, bytes, share)?,

@@ -71,7 +71,7 @@ pub struct Paint {
 pub struct Picture {
     paint: usize,
     pub reference: ObjRef,
-    matrix: Matrix,
+    pub matrix: Matrix,
 }
 
 /// A command of the page's own content that paints, with those that build its path.

@@ -3,7 +3,6 @@
 use std::collections::VecDeque;
 use std::ops::RangeInclusive;
 
-use docmoat_layout::geometry::Bounds;
 use docmoat_layout::page::Title;
 use docmoat_layout::{Hierarchy, Leaf, REACH, Typeset};
 use docmoat_model::{Drawing, Job, Outbox, Result, SectionReader, Sink, Stop, page, panics};
@@ -189,12 +188,9 @@ impl<'a> Pages<'a> {
     }
 
     /// Those of the page at this place in the window that no page just before it has, as it would a letterhead.
-    fn new_pictures(&self, place: usize) -> Vec<Bounds> {
+    fn new_pictures(&self, place: usize) -> Vec<scans::Area> {
         let pictures = |place: usize| self.window[place].1.iter().flat_map(|loaded| &loaded.pictures);
-        let is_repeat = |own: &scans::Picture| {
-            own.reference.is_some() && (0..place).flat_map(pictures).any(|earlier| earlier.reference == own.reference)
-        };
-        pictures(place).filter(|own| !is_repeat(own)).map(|own| own.bounds).collect()
+        scans::areas(pictures(place).filter(|own| !(0..place).flat_map(pictures).any(|earlier| own.repeats(earlier))))
     }
 
     fn typesets(&self) -> Vec<Option<&Typeset>> {

@@ -66,7 +66,10 @@ impl Run<'_> {
     }
 
     fn survey(&mut self, task: Task, input: &Input, take: impl FnMut(&Frame) -> ControlFlow<()>) -> Result {
-        self.feed(task, input, Plan::own(SectionRange::ALL), &mut Survey(take))
+        self.ocr_before_piece = None;
+        let outcome = self.feed(task, input, Plan::own(SectionRange::ALL), &mut Survey(take));
+        self.ocr_before_piece = Some(self.clock.stopped_for());
+        outcome
     }
 
     fn find_sections(&mut self, input: &Input, Sections { numbered, named }: &Sections) -> Result<Selection> {

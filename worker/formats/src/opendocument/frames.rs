@@ -81,7 +81,10 @@ impl Walk<'_> {
                 // A drawing comes with a bitmap of it for other programs.
                 let image = shape.children_named("image").last().unwrap_or(content);
                 let size = shape.keyword("width").and_then(points).zip(shape.keyword("height").and_then(points));
-                flow.framed(size.map(Into::into), |flow| flow.picture(|| Artwork::whole(self.package.picture(image))))?;
+                let insets = style.settings.get("clip").and_then(insets).unwrap_or_default();
+                flow.framed(size.map(Into::into), |flow| {
+                    flow.picture(|| Artwork::trimmed(self.package.picture(image), insets))
+                })?;
                 context = context.filled(unknown);
             }
             "table" => {
@@ -122,4 +125,10 @@ pub fn control_text(control: Node) -> Option<(String, String)> {
         None => get("current-value").or(get("label")).or_else(chosen).or(get("value"))?.into_owned(),
     };
     Some((control.keyword("id")?.into(), text))
+}
+
+/// In points, from `rect(top, right, bottom, left)`.
+fn insets(clip: &str) -> Option<[f32; 4]> {
+    let lengths = clip.trim().strip_prefix("rect(")?.split([',', ' ', ')']).filter(|length| !length.is_empty());
+    lengths.map(|length| points(length).unwrap_or(0.0)).collect::<Vec<_>>().try_into().ok()
 }

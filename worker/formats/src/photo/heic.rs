@@ -131,7 +131,7 @@ impl Photo for Heic<'_> {
             let alpha = self.assemble(plane, job)?.into_gray().samples;
             let pixels = raster.samples.as_chunks().0.iter().zip(alpha);
             let samples = pixels.flat_map(|(&[r, g, b], alpha)| [r, g, b, alpha]).collect();
-            raster = Raster::flatten(raster.width, raster.height, 4, samples);
+            raster = Raster::flatten(raster.width, raster.height, 4, samples, super::paper(job));
         }
         Ok(raster.crop(self.corner.map(|it| it as usize), self.dimensions.size.map(|it| it as usize)))
     }

@@ -93,7 +93,7 @@ impl SectionReader for Pictures<'_> {
             return Ok(());
         }
         sink.flush()?;
-        let Exposure { crop, size, covered } = job.exposure.unwrap_or(Exposure::WHOLE);
+        let Exposure { crop, size, covered, .. } = job.exposure.unwrap_or(Exposure::WHOLE);
         let view = dimensions.view(&Framing { crop: Some(crop), ..ocr::PHOTO_FRAMING })?;
         let mut raster = dimensions.frame(self.photo.decode(index, job, sink)?.into_gray(), &view)?;
         let edges = |cell: usize, pixels: usize| cell * pixels / Exposure::CELLS..(cell + 1) * pixels / Exposure::CELLS;
@@ -116,6 +116,11 @@ impl SectionReader for Pictures<'_> {
         let view = dimensions.view(framing)?;
         Ok(view.drawing(dimensions.frame(self.photo.decode(index, job, sink)?, &view)?, Vec::new()))
     }
+}
+
+/// The gray that lies behind the picture.
+fn paper(job: &Job) -> u8 {
+    job.exposure.unwrap_or(Exposure::WHOLE).backdrop
 }
 
 fn check_size([width, height]: [u32; 2], job: &Job) -> Result {

@@ -58,7 +58,7 @@ impl Photo for Plain<'_> {
         Ok(self.dimensions)
     }
 
-    fn decode(&mut self, _: usize, _: &Job, _: &mut Sink) -> Result<Raster> {
+    fn decode(&mut self, _: usize, job: &Job, _: &mut Sink) -> Result<Raster> {
         let decoder = self.decoder.take().ok_or(Damage::Structure)?;
         let (color, mut samples) = (decoder.color_type(), vec![0; decoder.total_bytes() as usize]);
         decoder.read_image_boxed(&mut samples).map_err(refusal)?;
@@ -66,7 +66,7 @@ impl Photo for Plain<'_> {
             narrow(&mut samples);
         }
         let [width, height] = self.dimensions.size.map(|side| side as usize);
-        Ok(Raster::flatten(width, height, color.channel_count().into(), samples))
+        Ok(Raster::flatten(width, height, color.channel_count().into(), samples, super::paper(job)))
     }
 }
 

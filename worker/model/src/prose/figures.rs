@@ -21,7 +21,12 @@ impl Flow<'_, '_> {
         let (outer, own) = (self.exposure, own());
         let covered = std::array::from_fn(|row| outer.covered[row] | own.covered[row]);
         let size = own.size.filter(|size| size.iter().all(|side| side.is_finite())).or(outer.size);
-        self.exposure = Exposure { size: size.map(|size| size.map(f32::abs)), covered, ..own };
+        self.exposure = Exposure {
+            size: size.map(|size| size.map(f32::abs)),
+            covered,
+            backdrop: own.backdrop.min(outer.backdrop),
+            ..own
+        };
         let outcome = write(self);
         self.exposure = outer;
         outcome

@@ -98,14 +98,16 @@ impl<'s> Site<'s> {
 
     /// How much of a picture that fills the shape can be seen.
     pub fn exposure(&self) -> Exposure {
-        let (Ground::Scene(scene, [_, depth]), Some(placement)) = (self.ground, self.placement) else {
-            return Exposure::WHOLE;
+        let (scene, [lowest, depth], placement) = match (self.ground, self.placement) {
+            (Ground::Scene(scene, layers), Some(placement)) => (scene, layers, placement),
+            (Ground::Even(surface), _) => return Exposure { backdrop: surface.backdrop.gray(), ..Exposure::WHOLE },
+            _ => return Exposure::WHOLE,
         };
-        let size = Some(placement.size());
+        let (size, bounds) = (Some(placement.size()), placement.place(Bounds::of_size([1.0; 2])));
         if !size.is_some_and(may_hold_text) || !self.shifts.is_empty() {
             return Exposure { size, ..Exposure::WHOLE };
         }
-        let near = scene.near(placement.place(Bounds::of_size([1.0; 2]))).unwrap_or_default();
+        let (near, backdrop) = (scene.near(bounds).unwrap_or_default(), scene.surface(bounds, lowest).backdrop.gray());
         let in_front = &near[near.partition_point(|&index| index < depth)..];
         if !in_front.is_empty() && self.is_out_of_sight() {
             return Exposure::NONE;
@@ -118,7 +120,7 @@ impl<'s> Site<'s> {
                 || in_front.iter().any(|&it| scene.layers[it].blots_out(cell))
         };
         let row = |row| (0..Exposure::CELLS).map(|column| u16::from(is_covered(row, column)) << column).sum();
-        Exposure { size, covered: std::array::from_fn(row), ..Exposure::WHOLE }
+        Exposure { size, covered: std::array::from_fn(row), backdrop, ..Exposure::WHOLE }
     }
 
     /// Lets `set` give a typesetter the shape's text, and gives all of that back in parts, in order.

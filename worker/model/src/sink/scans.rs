@@ -40,7 +40,9 @@ impl Sink<'_> {
     /// Gives `draft`, which is the latest figure, its picture if that is to be read.
     pub(crate) fn offer_scan(&mut self, draft: &mut Draft, exposure: Exposure, artwork: impl FnOnce() -> Artwork) {
         let limits = self.job.limits;
-        if !exposure.size.is_none_or(may_hold_text) || self.scans.unpacked_bytes > limits.expansion_bytes {
+        let is_left_out = draft.is_peripheral && self.job.options.main_only;
+        if is_left_out || !exposure.size.is_none_or(may_hold_text) || self.scans.unpacked_bytes > limits.expansion_bytes
+        {
             return;
         }
         let Artwork::File(file, crop) = self.job.peek(artwork) else { return };
@@ -52,7 +54,10 @@ impl Sink<'_> {
         if !fits || !may_hold_text(natural.map(|side| side * POINTS_IN_PIXEL)) {
             return;
         }
-        let identity = FxBuildHasher.hash_one((&file, [crop.x, crop.y, crop.width, crop.height].map(f32::to_bits)));
+        // It is no repeat if other parts of it show, or if it shows at another size altogether.
+        let (part, scale) =
+            ([crop.x, crop.y, crop.width, crop.height].map(f32::to_bits), exposure.size.map(|it| it[0].log2() as i32));
+        let identity = FxBuildHasher.hash_one((&file, part, scale, exposure.covered));
         if *self.scans.met.entry(identity).or_insert(self.figures.count) == self.figures.count {
             draft.pictures = 0;
             draft.scan = Some(Stored { file, exposure: Exposure { crop, ..exposure }, identity }.into());

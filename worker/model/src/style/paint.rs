@@ -15,6 +15,16 @@ pub enum Paint {
 }
 
 impl Paint {
+    /// As a backdrop, from 0 for black.
+    pub fn gray(self) -> u8 {
+        let gray = |Rgb([r, g, b])| (77 * u32::from(r) + 150 * u32::from(g) + 29 * u32::from(b)) >> 8;
+        match self {
+            Self::Colour(colour) => gray(colour) as u8,
+            Self::Range(least, most) => gray(least).midpoint(gray(most)) as u8,
+            _ => u8::MAX,
+        }
+    }
+
     pub const WHITE: Self = Self::Colour(Rgb::WHITE);
 
     /// A fill whose colour may be automatic, which is none.

@@ -37,13 +37,15 @@ impl Orientation {
 }
 
 impl Raster {
-    /// From gray or RGB samples, either of which may have alpha after it. What is transparent shows white paper.
-    pub fn flatten(width: usize, height: usize, channels: usize, samples: Vec<u8>) -> Self {
-        let over_white = |value: u8, alpha: u8| 255 - ((u16::from(255 - value) * u16::from(alpha) + 127) / 255) as u8;
+    /// From gray or RGB samples, either of which may have alpha after it. What is transparent shows `paper`, a gray.
+    pub fn flatten(width: usize, height: usize, channels: usize, samples: Vec<u8>, paper: u8) -> Self {
+        let over_paper = |value: u8, alpha: u8| {
+            ((u16::from(value) * u16::from(alpha) + u16::from(paper) * u16::from(255 - alpha) + 127) / 255) as u8
+        };
         let raster = Self { width, height, channels, samples };
         match channels {
-            2 => raster.map(|[gray, alpha]| [over_white(gray, alpha)]),
-            4 => raster.map(|[r, g, b, alpha]| [r, g, b].map(|value| over_white(value, alpha))),
+            2 => raster.map(|[gray, alpha]| [over_paper(gray, alpha)]),
+            4 => raster.map(|[r, g, b, alpha]| [r, g, b].map(|value| over_paper(value, alpha))),
             _ => raster,
         }
     }

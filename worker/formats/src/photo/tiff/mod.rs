@@ -85,7 +85,7 @@ impl Photo for Tiff {
         jpeg::check_sizes(&mut page, job)?;
         let raster = match fax::coding(&mut page) {
             Some(coding) => fax::decode(&mut page, coding, job, sink)?,
-            None => samples::decode(&mut page, has_palette)?,
+            None => samples::decode(&mut page, has_palette, super::paper(job))?,
         };
         raster.resize(width as usize, height as usize)
     }

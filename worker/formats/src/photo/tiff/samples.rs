@@ -10,7 +10,7 @@ use super::{Decoder, stop};
 
 const MOST_TILE_OVERHANG: usize = 1 << 16;
 
-pub fn decode(page: &mut Decoder, has_palette: bool) -> Result<Raster> {
+pub fn decode(page: &mut Decoder, has_palette: bool, paper: u8) -> Result<Raster> {
     let [width, height] = <[u32; 2]>::from(page.dimensions().map_err(stop)?).map(|side| side as usize);
     let (color, layout) = (page.colortype().map_err(stop)?, page.image_buffer_layout().map_err(stop)?);
     let (bits, channels) = match color {
@@ -49,7 +49,7 @@ pub fn decode(page: &mut Decoder, has_palette: bool) -> Result<Raster> {
         ColorType::CMYK(_) => {
             raster.map(|[c, m, y, k]| [c, m, y].map(|ink| (u16::from(!ink) * u16::from(!k) / 255) as u8))
         }
-        _ => Raster::flatten(width, height, channels, raster.samples),
+        _ => Raster::flatten(width, height, channels, raster.samples, paper),
     })
 }
 

@@ -1,6 +1,6 @@
 //! Sets each run against what lies behind it and in front of it.
 
-use docmoat_model::geometry::Bounds;
+use docmoat_model::geometry::{Bounds, Matrix};
 use docmoat_model::scene::Index;
 use docmoat_model::style::{Paint, Size, Surface, TextStyle, is_faint};
 use docmoat_protocol::Exposure;
@@ -38,10 +38,7 @@ pub fn judge(list: &DisplayList, window: &Window, pictures: &Pictures, budget: &
         let look = &mut sight.looks[run.node as usize];
         look.is_unseen |= item.is_cut_off;
         if run.is_picture && window.job.wants_scans() {
-            // The loose layout never makes it smaller than it is.
-            let size = Some([item.areas[1].width(), item.areas[1].height()].map(|side| side * POINTS_IN_PIXEL));
-            let shows = judge.setting(number).is_some_and(|setting| !is_faint(setting.clarity));
-            sight.exposures.insert(run.node, if shows { Exposure { size, ..Exposure::WHOLE } } else { Exposure::NONE });
+            sight.exposures.insert(run.node, judge.exposure(number));
         }
         if look.is_unseen || run.ink.is_none() && !run.is_frame {
             continue;
@@ -135,6 +132,31 @@ impl Judge<'_> {
         let encloses = (0..2).all(|layout| item.areas[layout].grown(1.0).encloses(run.areas[layout]));
         self.panel(number).is_some_and(|panel| panel.is_solid)
             && (moves_along && encloses || item.context.is_fixed && fills_screen(item))
+    }
+
+    /// Of the picture that is this run. Its own panel comes just before it, and has been cropped.
+    fn exposure(&self, number: usize) -> Exposure {
+        let (whole, own) = (self.list.items[number].areas, number.saturating_sub(1));
+        let Some((panel, setting)) = self.panel(own).zip(self.setting(own)).filter(|it| !is_faint(it.1.clarity)) else {
+            return Exposure::NONE;
+        };
+        let edge = |cells: usize| cells as f32 / Exposure::CELLS as f32;
+        let is_cropped = |row: usize, column: usize| {
+            let cell = Bounds { left: edge(column), top: edge(row), right: edge(column + 1), bottom: edge(row + 1) };
+            let place = |area| Matrix::fitting(Bounds::of_size([1.0; 2]), area).place(cell);
+            (0..2).all(|layout| !self.list.items[own].areas[layout].touches(place(whole[layout])))
+        };
+        let row = |row| (0..Exposure::CELLS).map(|column| u16::from(is_cropped(row, column)) << column).sum();
+        let behind = stacked(panel.fill.clone(), Some(setting.backdrop));
+        let grays: Vec<u32> =
+            behind.iter().flat_map(|fill| fill.0.iter()).map(|it| Paint::Colour(it.colour).gray().into()).collect();
+        Exposure {
+            // The loose layout never makes it smaller than it is.
+            size: Some([whole[1].width(), whole[1].height()].map(|side| side * POINTS_IN_PIXEL)),
+            covered: std::array::from_fn(row),
+            backdrop: grays.iter().sum::<u32>().checked_div(grays.len() as u32).map_or(u8::MAX, |mean| mean as u8),
+            ..Exposure::WHOLE
+        }
     }
 
     fn setting(&self, number: usize) -> Option<Setting> {
