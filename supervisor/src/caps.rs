@@ -8,6 +8,8 @@ pub const LONGEST_TIMEOUT: Duration = Duration::from_secs(7 * 24 * 3600);
 pub const MOST_WORKERS: u16 = 256;
 /// A quarter of what one worker may use by default.
 pub const DEFAULT_CACHE_BYTES: u64 = 128 << 20;
+/// A server holds what a reply has beyond this compressed.
+pub const LARGEST_PLAIN_REPLY_BYTES: usize = 64 << 20;
 /// It must fit one frame with the rest of the request, as must an encoding's label.
 pub const LONGEST_PASSWORD_BYTES: usize = 1_024;
 /// Room for the medium OCR models twice over.

@@ -62,5 +62,5 @@ pub mod internal {
     pub use crate::error::Result;
     pub use crate::job::{Job, Record, Work};
     pub use crate::process::{Program, Script, default_workers, kill_all_and_die};
-    pub use crate::reader::{Reply, Slot};
+    pub use crate::reader::{Reply, Rest, Slot};
 }

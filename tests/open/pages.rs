@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use crate::support::server::Server;
 use crate::support::{blocks, described, error_code, info, limitations, read, texts};
 
 pub fn page(body: &str) -> Vec<u8> {
@@ -163,4 +164,15 @@ fn text_whose_rules_are_beyond_matching_is_withheld() {
 fn a_description_that_ends_in_a_file_name_is_kept() {
     let reading = page("<img alt='my photo.png'><img alt='Sales fell. Source: chart.png'>");
     assert_eq!(texts(&read(&reading, &[])), ["Sales fell. Source: chart.png"]);
+}
+
+#[test]
+fn a_large_table_takes_under_eleven_times_its_size_in_memory() {
+    let (server, row) = (Server::start(&[]), format!("<tr>{}</tr>\n", "<td>1234</td>".repeat(10)));
+    let [(small, least), (large, most)] = [2_000, 16_000].map(|rows| {
+        let document = page(&format!("<table>{}", row.repeat(rows)));
+        assert_eq!(server.post("/v1/read?max_blocks=1", &document).status, 200);
+        (document.len() as u64, server.event("job")["peak_memory_bytes"].as_u64().unwrap())
+    });
+    assert!((large - small..11 * (large - small)).contains(&(most - least)), "{} for {}", most - least, large - small);
 }

@@ -128,5 +128,5 @@ fn a_pictures_worker_speaks_only_for_its_picture_and_has_a_deadline_of_its_own()
     let crashed = read_picture("cat opening block; kill -SEGV $$", &[], &[]);
     assert_eq!((texts(&crashed), limitations(&crashed)), (vec!["Some words."; 2], vec!["pictures_not_read"]));
     assert_eq!(error_code(&read_picture("kill -SYS $$", &[], &[])), "sandbox_violation");
-    assert_eq!(error_code(&read_picture(HANG, &[], &["--timeout", "2"])), "timeout");
+    assert_eq!(read_picture(HANG, &[], &["--timeout", "2"]), crashed);
 }

@@ -209,7 +209,7 @@ fn costliest_blocks() -> Vec<Block> {
 }
 
 #[test]
-fn the_supervisor_stays_under_50_mb_whatever_the_worker_sends() {
+fn no_frames_cost_the_supervisor_35_mb() {
     let frames: Vec<Frame> = costliest_blocks().into_iter().map(Frame::Block).collect();
     let jobs: [(&str, &[&str]); 4] = [
         ("read", &["--max-output", "24MiB", "--format", "json"]),
@@ -217,13 +217,20 @@ fn the_supervisor_stays_under_50_mb_whatever_the_worker_sends() {
         ("read", &["--max-output", "12MiB", "--max-chars", "1000000000"]),
         ("search", &["--max-matches", "1000", "\u{390}"]),
     ];
-    for (operation, args) in jobs {
-        let stand_in = StandIn::new("cat ready opening; while cat costly; do :; done").with_frames("costly", &frames);
+    let peak = |script, operation, args: &[&str], status| {
+        let stand_in = StandIn::new(script).with_frames("costly", &frames);
         let mut command = stand_in.command(User::Own, operation);
         command.args(args).args(["--timeout", "600"]).stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
         let ended = command.spawn().unwrap().wait4().unwrap();
-        assert_eq!(ended.status.code(), Some(if operation == "read" { 4 } else { 0 }));
-        assert!(ended.rusage.maxrss < 50_000_000, "{operation} {args:?} took {} bytes", ended.rusage.maxrss);
+        assert_eq!(ended.status.code(), Some(status));
         stand_in.assert_nothing_remains();
+        ended.rusage.maxrss
+    };
+    // Most of this is the debug build's code.
+    let least = peak("cat ready opening block closing", "read", &[], 0);
+    for (operation, args) in jobs {
+        let status = if operation == "read" { 4 } else { 0 };
+        let most = peak("cat ready opening; while cat costly; do :; done", operation, args, status);
+        assert!(most < least + 35_000_000, "{operation} {args:?} took {most} bytes, against {least}");
     }
 }

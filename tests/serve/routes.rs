@@ -128,3 +128,11 @@ fn json_can_hold_the_markdown_of_the_same_reading() {
         }
     }
 }
+
+#[test]
+fn a_reply_that_repeats_itself_may_outgrow_what_a_server_holds() {
+    let document = format!("{}\n", ["7"; 200].join(",")).repeat(15_000);
+    let reply = Server::start(&["--max-output", "72MiB"]).post("/v1/read?name=a.csv&whole=true", document.as_bytes());
+    assert!(reply.status == 200 && reply.body.len() > 80 << 20, "{}", reply.body.len());
+    assert!(reply.text() == run("read", document.as_bytes(), &["--name", "a.csv", "--format", "json"]).stdout);
+}

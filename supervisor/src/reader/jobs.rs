@@ -1,7 +1,7 @@
 //! How a [`Reader`] runs jobs: its slots, waiting workers and cache, on the caller's thread or on tokio's.
 
 use std::cell::{Cell, RefCell};
-use std::io::{self, Write};
+use std::io::Write;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
@@ -11,6 +11,7 @@ use docmoat_protocol::FileType;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore, oneshot};
 use tokio::task::spawn_blocking;
 
+use super::held::{Held, Rest};
 use super::{Reader, Settings};
 use crate::advice::{Dialect, Remedy};
 use crate::cache::Cache;
@@ -46,6 +47,8 @@ pub type Slot = OwnedSemaphorePermit;
 #[doc(hidden)]
 pub struct Reply {
     pub body: Vec<u8>,
+    /// What follows `body`. Only a reply for HTTP has any.
+    pub rest: Option<Rest>,
     pub summary: Summary,
     pub slot: Slot,
 }
@@ -141,12 +144,12 @@ impl Reader {
 
     pub async fn run(&self, slot: Slot, mut render: Renderer, job: Job, document: Upload) -> Result<Reply> {
         let deliver = move |run: &mut Run, upload: &Upload| {
-            let mut out = Held { bytes: Vec::new(), limits: &run.job.limits };
+            let mut out = Held::new(&run.job.limits, !matches!(run.job.view.dialect, Dialect::Mcp | Dialect::Rust));
             let summary = run.deliver(upload, &mut *render, &mut out)?;
-            Ok((out.bytes, summary))
+            Ok((out.finish().map_err(Error::cannot_write)?, summary))
         };
-        let ((body, summary), slot) = self.perform(slot, job, document, deliver).await?;
-        Ok(Reply { body, summary, slot })
+        let (((body, rest), summary), slot) = self.perform(slot, job, document, deliver).await?;
+        Ok(Reply { body, rest, summary, slot })
     }
 
     pub async fn identify(&self, slot: Slot, job: Job, document: Upload) -> Result<FileType> {
@@ -212,24 +215,5 @@ struct Caller(Arc<AtomicBool>);
 impl Drop for Caller {
     fn drop(&mut self) {
         self.0.store(true, Ordering::Relaxed);
-    }
-}
-
-/// A reply that is held whole, so that a late failure can still be its status.
-struct Held<'a> {
-    bytes: Vec<u8>,
-    limits: &'a Limits,
-}
-
-impl Write for Held<'_> {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        if (self.bytes.len() + bytes.len()) as u64 > self.limits.max_output {
-            return Err(io::Error::other(Error::too_much_output(self.limits)));
-        }
-        self.bytes.write(bytes)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
     }
 }

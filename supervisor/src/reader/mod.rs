@@ -1,10 +1,12 @@
 //! The one way in, for gateways that embed docmoat and for its own command line and servers.
 
+mod held;
 mod jobs;
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
+pub use self::held::Rest;
 use self::jobs::Shared;
 pub use self::jobs::{Reply, Slot};
 use crate::advice::Dialect;

@@ -12,11 +12,19 @@ const MOST_EXPANSION_BYTES: u64 = 2 << 20;
 const FRAMING: Framing = Framing { crop: None, region: None, zoom: 1.0, longest_side: 128, most_pixels: 128 * 128 };
 
 pub fn check(format: Format, document: &[u8]) -> Corpus {
+    keep_if(document, format, |found| found == format)
+}
+
+pub fn check_flat(document: &[u8]) -> Corpus {
+    keep_if(document, Format::Docx, |found| matches!(found, Format::Docx | Format::Xlsx | Format::Pptx))
+}
+
+fn keep_if(document: &[u8], format: Format, is_wanted: impl Fn(Format) -> bool) -> Corpus {
     let (request, mut answer) = (request_for(format, document), Vec::new());
     assert!(docmoat_worker::answer(&request, document.to_vec(), &mut answer));
     match worker::assert_in_order(&request, &answer) {
         // Otherwise every corpus would fill with plain text.
-        Frame::Document(document) if document.format != format => Corpus::Reject,
+        Frame::Document(document) if !is_wanted(document.format) => Corpus::Reject,
         _ => Corpus::Keep,
     }
 }

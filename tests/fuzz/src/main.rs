@@ -32,6 +32,8 @@ enum Target {
     Stream,
     Frames,
     Options,
+    /// Office documents that are one XML file, which share their formats' names with the packages.
+    Flat,
     Document(Format),
 }
 
@@ -40,6 +42,7 @@ static TARGET: LazyLock<Target> = LazyLock::new(|| match std::env::var("FUZZ_TAR
     Ok("stream") => Target::Stream,
     Ok("frames") => Target::Frames,
     Ok("options") => Target::Options,
+    Ok("flat") => Target::Flat,
     Ok(name) => Target::Document(*Format::ALL.iter().find(|format| format.name() == name).expect("a known target")),
 });
 
@@ -58,6 +61,7 @@ fn check(input: &[u8]) -> Corpus {
         Target::Stream => guard::within(SUPERVISOR_BYTES, || stream::check(input)),
         Target::Frames => guard::within(SUPERVISOR_BYTES, || frames::check(input)),
         Target::Options => guard::within(SUPERVISOR_BYTES, || options::check(input)),
+        Target::Flat => return guard::within(WORKER_BYTES, || document::check_flat(input)),
         Target::Document(format) => return guard::within(WORKER_BYTES, || document::check(format, input)),
     }
     Corpus::Keep
@@ -67,7 +71,7 @@ fuzz_mutator!(|data: &mut [u8], size: usize, most: usize, seed: u32| {
     let mut random = fastrand::Rng::with_seed(seed.into());
     // The libraries that unpack a file may panic on it here too.
     let mutant = catch_unwind(AssertUnwindSafe(|| match *TARGET {
-        Target::Document(_) => mutate::document(&data[..size], &mut random),
+        Target::Flat | Target::Document(_) => mutate::document(&data[..size], &mut random),
         Target::Worker | Target::Stream => mutate::frames(&data[..size], &mut random),
         Target::Frames | Target::Options => None,
     }));

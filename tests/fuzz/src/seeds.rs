@@ -7,6 +7,7 @@ use crate::Target;
 use crate::wire::{self, encoded};
 
 const SAMPLES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../fixtures/samples");
+const FLAT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/seeds/flat");
 
 const QUERIES: [&str; 6] = [
     "sections=2-3&max_chars=20&max_blocks=2&format=markdown&fence=true",
@@ -27,6 +28,7 @@ pub fn write(target: Target, corpus: &Path) {
         Target::Stream => samples.map(|(_, sample)| answer_to(sample)).collect(),
         Target::Frames => (0..256).map(|seed| noise(seed, 400)).collect(),
         Target::Options => QUERIES.map(Vec::from).into(),
+        Target::Flat => fs::read_dir(FLAT).unwrap().map(|entry| named(entry.unwrap()).1).collect(),
         Target::Document(format) => samples
             .filter(|(path, _)| path.extension().is_some_and(|it| it == format.name()))
             .map(|(_, it)| it)

@@ -7,10 +7,12 @@
 mod answer;
 mod attachments;
 pub mod caps;
+mod clean;
 pub mod container;
 pub mod deck;
 pub mod grid;
 mod job;
+mod member;
 pub mod page;
 pub mod panics;
 pub mod prose;
@@ -25,8 +27,9 @@ pub use docmoat_layout::geometry;
 pub use docmoat_math as math;
 
 pub use self::answer::Answer;
-pub use self::attachments::{Member, Object, Objects, Outbox};
+pub use self::attachments::{Objects, Outbox};
 pub use self::job::{Decoded, Job};
+pub use self::member::Member;
 pub use self::reader::{Drawing, Overview, SectionReader, iso_timestamp};
-pub use self::sink::{Artwork, Draft, Sink, may_hold_text, report_damage};
+pub use self::sink::{Artwork, Draft, Object, Sink, may_hold_text, report_damage};
 pub use self::stop::{Result, Stop, ignore_damage};

@@ -20,9 +20,9 @@ use docmoat_model::xml::Ns;
 use docmoat_model::{Answer, Result};
 use docmoat_protocol::{Damage, FileType, Foreign};
 
-pub use self::objects::write_object_file;
 use self::package::Package;
 pub use self::package::{detect as detect_package, detect_other as detect_other_package};
+pub use self::sheets::embedded::write_object_file;
 pub use self::sheets::xls;
 pub use self::slides::ppt;
 pub use self::word::{doc, rtf};

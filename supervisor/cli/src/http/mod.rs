@@ -3,6 +3,7 @@
 mod access;
 mod client;
 mod compat;
+mod content;
 mod envelope;
 mod handles;
 mod metadata;

@@ -1,14 +1,15 @@
 //! Responses. Their headers hold only docmoat's own words.
 
 use bytes::Bytes;
-use docmoat_supervisor::internal::{Reply, Slot};
+use docmoat_supervisor::internal::Reply;
 use docmoat_supervisor::{Error, ErrorCode};
-use http_body_util::Full;
 use hyper::ext::ReasonPhrase;
 use hyper::header::{self, HeaderName, HeaderValue};
 use hyper::{Method, StatusCode};
 
-pub type Response = hyper::Response<Full<Bytes>>;
+use super::content::Content;
+
+pub type Response = hyper::Response<Content>;
 
 pub const JSON: &str = "application/json";
 pub const JSON_LINES: &str = "application/x-ndjson";
@@ -21,19 +22,12 @@ pub const EXTRACTED: &str = "x-docmoat-extracted";
 pub const LIMITATIONS: &str = "x-docmoat-limitations";
 pub const NEXT_CURSOR: &str = "x-docmoat-next-cursor";
 
-/// A larger reply keeps its slot until it is sent, so that slow readers cannot pile up memory.
-const LARGEST_REPLY_WITHOUT_SLOT: usize = 128 << 10;
-
-struct HoldingSlot(Vec<u8>, #[expect(dead_code, reason = "it is only held")] Slot);
-
-impl AsRef<[u8]> for HoldingSlot {
-    fn as_ref(&self) -> &[u8] {
-        &self.0
-    }
+pub fn plain(media_type: &'static str, body: impl Into<Bytes>) -> Response {
+    with_content(media_type, Content::of(body))
 }
 
-pub fn plain(media_type: &'static str, body: impl Into<Bytes>) -> Response {
-    let mut response = Response::new(Full::new(body.into()));
+fn with_content(media_type: &'static str, content: Content) -> Response {
+    let mut response = Response::new(content);
     set(&mut response, header::CONTENT_TYPE, media_type);
     set(&mut response, header::CACHE_CONTROL, "no-store");
     set(&mut response, header::X_CONTENT_TYPE_OPTIONS, "nosniff");
@@ -46,10 +40,8 @@ pub fn set(response: &mut Response, name: HeaderName, value: &str) {
     }
 }
 
-pub fn success(media_type: &'static str, Reply { body, summary, slot }: Reply) -> Response {
-    let is_large = body.len() > LARGEST_REPLY_WITHOUT_SLOT;
-    let mut response =
-        plain(media_type, if is_large { Bytes::from_owner(HoldingSlot(body, slot)) } else { body.into() });
+pub fn success(media_type: &'static str, Reply { body, rest, summary, slot }: Reply) -> Response {
+    let mut response = with_content(media_type, Content::of_job(body, rest, slot));
     let facts = [
         (EXTRACTED, summary.extracted.name()),
         (LIMITATIONS, &summary.codes().join(",")),
@@ -90,7 +82,7 @@ pub fn failure_in_status_line(error: &Error, has_body: bool) -> Response {
     }
     if !has_body {
         response.headers_mut().remove(header::CONTENT_TYPE);
-        *response.body_mut() = Full::default();
+        *response.body_mut() = Content::default();
     }
     response
 }

@@ -3,8 +3,9 @@
 use docmoat_model::prose::Numerals;
 use docmoat_model::style::{Script, Typeface};
 use docmoat_protocol::Style;
+use rustc_hash::FxHashMap;
 
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub enum Display {
     #[default]
     Inline,
@@ -15,7 +16,7 @@ pub enum Display {
     Block,
 }
 
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub enum Marker {
     None,
     #[default]
@@ -24,7 +25,7 @@ pub enum Marker {
 }
 
 /// What an element is to a table, by its name, its ARIA role or its style.
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub enum Part {
     #[default]
     None,
@@ -43,7 +44,7 @@ pub enum Part {
     Grid(u8),
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct Look {
     pub display: Display,
     pub part: Part,
@@ -82,5 +83,31 @@ impl Look {
 
     pub fn is_monospaced(&self) -> bool {
         self.typeface == Some(Typeface::Monospaced)
+    }
+}
+
+/// The look of each node, by its index. Millions of nodes share a few dozen.
+pub struct Looks {
+    distinct: Vec<Look>,
+    numbers: FxHashMap<Look, u32>,
+    of_nodes: Vec<u32>,
+}
+
+impl Looks {
+    pub fn new(usual: Look, node_count: usize) -> Self {
+        Self { distinct: vec![usual], numbers: FxHashMap::default(), of_nodes: vec![0; node_count] }
+    }
+
+    pub fn get(&self, node: u32) -> Look {
+        self.distinct[self.of_nodes[node as usize] as usize]
+    }
+
+    pub fn set(&mut self, node: u32, look: Look) {
+        if look != self.get(node) {
+            self.of_nodes[node as usize] = *self.numbers.entry(look).or_insert_with(|| {
+                self.distinct.push(look);
+                self.distinct.len() as u32 - 1
+            });
+        }
     }
 }

@@ -311,6 +311,14 @@ impl Page {
     }
 }
 
+/// For the lists that have an entry for each node. Doubling one could take a third of the worker's address space.
+fn push_sparingly<T>(list: &mut Vec<T>, entry: T) {
+    if list.len() == list.capacity() && size_of_val(list.as_slice()) > 1 << 20 {
+        list.reserve_exact(list.len() / 16);
+    }
+    list.push(entry);
+}
+
 fn may_restyle(script: Node) -> bool {
     let code = script.own_text();
     script.attribute("src").is_some()

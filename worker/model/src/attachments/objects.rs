@@ -1,19 +1,11 @@
-//! Embedded objects. A reader notes each where the document shows it, and opens it once the sections are out.
+//! Opens the embedded objects that the sections showed, and then those that nothing shows.
 
-use docmoat_protocol::{Anchor, LimitationCode, Place};
 use rustc_hash::FxHashSet;
 
-use super::{Member, Outbox};
-use crate::sink::Sink;
+use super::Outbox;
+use crate::member::Member;
+use crate::sink::{Object, Shown};
 use crate::{Result, Stop, panics};
-
-/// How an object is found again.
-pub enum Object {
-    /// By what [`Objects::open`] takes.
-    Stored(String),
-    /// It lies within the text that shows it, and is opened there.
-    Inline(Box<Member<'static>>),
-}
 
 /// The objects that a file stores.
 pub trait Objects {
@@ -24,29 +16,6 @@ pub trait Objects {
 
     /// Fails as unsupported for one that only its own program can open.
     fn open(&self, key: &str) -> Result<Member<'static>>;
-}
-
-pub(crate) struct Shown {
-    object: Object,
-    place: Place,
-    is_hidden: bool,
-    is_concealed: bool,
-}
-
-impl Sink<'_> {
-    /// Notes an object at a place in the open section, or else in `section`.
-    pub(crate) fn show_object(
-        &mut self,
-        object: Object,
-        (section, anchor): (Option<u32>, Anchor),
-        is_concealed: bool,
-    ) -> Result {
-        let (number, section_name, is_hidden) = self.open_section_facts();
-        let place = Place { section: section.unwrap_or(number), section_name, anchor };
-        let Some(objects) = &mut self.objects else { return self.limitation(LimitationCode::ObjectsNotRead) };
-        objects.push(Shown { object, place, is_hidden, is_concealed });
-        self.limitation_if(LimitationCode::AttachmentsNotRead, !is_concealed)
-    }
 }
 
 impl Outbox<'_, '_> {

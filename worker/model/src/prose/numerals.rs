@@ -3,7 +3,7 @@
 /// A letter is doubled, tripled and so on past the alphabet's end. Word starts again after this many.
 const MOST_REPEATS: usize = 30;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Numerals {
     #[default]
     Decimal,

@@ -1,8 +1,8 @@
 //! Where every model writes. The sink keeps the protocol's order and caps, so a reader need not.
 
-pub(crate) mod clean;
 mod draft;
 mod figures;
+mod objects;
 mod scans;
 mod scripts;
 
@@ -16,9 +16,11 @@ use docmoat_protocol::{
 pub use self::draft::Draft;
 pub use self::figures::Artwork;
 use self::figures::Figures;
+pub use self::objects::Object;
+pub(crate) use self::objects::Shown;
 pub use self::scans::may_hold_text;
 use self::scans::{Scans, Stored};
-use crate::attachments::Shown;
+use crate::clean;
 use crate::job::Job;
 use crate::stop::{Result, Stop, ignore_damage};
 

@@ -34,7 +34,7 @@ const DINGBATS: Runs = &[
 /// The faces of most documents, which need no closer look.
 const USUAL_FACES: [&str; 5] = ["Arial", "Calibri", "Times New Roman", "minorHAnsi", "majorHAnsi"];
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum SymbolFont {
     Symbol,
     Wingdings,
@@ -45,7 +45,7 @@ pub enum SymbolFont {
 }
 
 /// As much of a font as changes what its characters are, or sets them off as code.
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub enum Typeface {
     #[default]
     Letters,

@@ -11,7 +11,7 @@ pub enum Size {
 }
 
 /// Where a run stands against its line.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Script {
     #[default]
     Baseline,

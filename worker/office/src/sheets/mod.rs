@@ -1,6 +1,7 @@
 //! Workbooks: one module for each file format, and beside them what Excel's formats share.
 
 pub(crate) mod binary;
+pub mod embedded;
 mod formula;
 mod margins;
 mod objects;

@@ -7,8 +7,8 @@ use docmoat_model::{Result, Sink};
 use docmoat_protocol::{Anchor, LimitationCode};
 use rustc_hash::FxHashMap;
 
+use super::embedded::write_object_file;
 use crate::drawing::{names_chart, names_equation};
-use crate::objects::write_object_file;
 use crate::package::{Package, Part};
 
 /// An object as its sheet lists it.

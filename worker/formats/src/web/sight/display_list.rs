@@ -1,11 +1,13 @@
 //! The runs of text and the painted boxes of a page, with their places and the order in which they are painted.
 
+use std::num::NonZeroU32;
 use std::ops::Range;
 use std::rc::Rc;
 
 use docmoat_model::geometry::{Bounds, Matrix};
 
 use super::paint::{Fill, Ink, Tint};
+use crate::web::push_sparingly;
 
 /// No letter can be made out through a gap of this many pixels.
 const SLIT_PIXELS: f32 = 2.0;
@@ -13,22 +15,47 @@ const SLIT_PIXELS: f32 = 2.0;
 /// A box that is turned by half a degree still covers nearly all that it did.
 const UNNOTICED_SLANT: f64 = 0.01;
 
+/// An item is compared with so many before it, to share what they have in common.
+const RECENT_ITEMS: usize = 4;
+
 /// A place in the tight layout, and in the loose one.
 pub type Areas = [Bounds; 2];
 
 pub struct Item {
     pub areas: Areas,
-    pub kind: Kind,
-    pub context: Context,
+    pub shared: Rc<Shared>,
+    /// That of a run.
+    pub node: u32,
+    /// One more than the number of the nearest panel around it.
+    floor: Option<NonZeroU32>,
     /// How many of the boxes around it are out of the flow and yet to be placed.
     pub waits: u16,
     /// It lies in a box that scrolls, so it may be brought up from below or from the right.
     pub is_scrolled: bool,
     pub is_cut_off: bool,
+    /// It is a panel that may be higher than it was laid out, to match its neighbours.
+    pub stretches: bool,
+}
+
+impl Item {
+    pub fn floor(&self) -> Option<usize> {
+        self.floor.map(|own| own.get() as usize - 1)
+    }
+
+    pub fn panel(&self) -> Option<&Panel> {
+        if let Kind::Panel(panel) = &self.shared.kind { Some(panel) } else { None }
+    }
+}
+
+/// What the cells of a large table have in common, and keep once.
+#[derive(Clone, PartialEq)]
+pub struct Shared {
+    pub kind: Kind,
+    pub context: Context,
 }
 
 /// What an item has from the boxes around it.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub struct Context {
     /// Items of one group are in one flow, and so do not overlap.
     pub group: u32,
@@ -38,13 +65,14 @@ pub struct Context {
     pub is_fixed: bool,
 }
 
+#[derive(Clone, PartialEq)]
 pub enum Kind {
     Run(Run),
-    Panel(Box<Panel>),
+    Panel(Panel),
 }
 
+#[derive(Clone, PartialEq)]
 pub struct Run {
-    pub node: u32,
     /// `None` for a picture, a frame or a list's item, which has no ink of its own.
     pub ink: Option<Rc<Ink>>,
     pub pixels: f32,
@@ -54,14 +82,13 @@ pub struct Run {
     pub is_picture: bool,
 }
 
+#[derive(Clone, PartialEq)]
 pub struct Panel {
     pub fill: Option<Fill>,
     pub picture: Option<(Rc<str>, Tint)>,
     pub opacity: f32,
     /// It surely fills its bounds.
     pub is_solid: bool,
-    /// It may be higher than it was laid out, to match its neighbours.
-    pub stretches: bool,
     pub phase: Phase,
 }
 
@@ -89,8 +116,14 @@ pub struct DisplayList {
 }
 
 impl DisplayList {
-    pub fn push(&mut self, kind: Kind, areas: Areas, context: Context) {
-        self.items.push(Item { areas, kind, context, waits: 0, is_scrolled: false, is_cut_off: false });
+    pub fn push(&mut self, node: u32, kind: Kind, areas: Areas, context: Context) {
+        let floor = context.floor.and_then(|floor| NonZeroU32::new(floor + 1));
+        let own = Shared { kind, context: Context { floor: None, ..context } };
+        let like = self.items.iter().rev().take(RECENT_ITEMS).find(|item| *item.shared == own);
+        let shared = like.map_or_else(|| Rc::new(own), |item| item.shared.clone());
+        let item =
+            Item { areas, shared, node, floor, waits: 0, is_scrolled: false, is_cut_off: false, stretches: false };
+        push_sparingly(&mut self.items, item);
     }
 
     pub fn placed(&mut self, range: Range<usize>) -> impl Iterator<Item = &mut Item> {
@@ -108,7 +141,10 @@ impl DisplayList {
         let is_upright = matrices[0].is_upright() || b.abs().max(c.abs()) < UNNOTICED_SLANT * a.abs().min(d.abs());
         for item in self.placed(range) {
             item.areas = [0, 1].map(|layout| matrices[layout].place(item.areas[layout]));
-            match &mut item.kind {
+            if (height, width, is_upright) == (1.0, 1.0, true) {
+                continue;
+            }
+            match &mut Rc::make_mut(&mut item.shared).kind {
                 Kind::Run(run) => {
                     run.pixels *= height;
                     run.width *= width;
@@ -133,7 +169,7 @@ impl DisplayList {
                 ]
             });
             item.is_cut_off |= tight.into_iter().zip(loose).any(|(tight, loose)| tight && loose);
-            if matches!(item.kind, Kind::Panel(_)) && !item.is_scrolled {
+            if item.panel().is_some() && !item.is_scrolled {
                 item.areas = [0, 1].map(|layout| intersection(item.areas[layout], clips[layout]));
             }
         }
@@ -142,9 +178,9 @@ impl DisplayList {
     /// Of two items, the one with the greater key is painted later.
     pub fn order(&self, index: usize) -> Vec<(i32, Phase, usize)> {
         let item = &self.items[index];
-        let phase = if let Kind::Panel(panel) = &item.kind { panel.phase } else { Phase::Lines };
+        let phase = item.panel().map_or(Phase::Lines, |panel| panel.phase);
         let mut key = vec![(if phase == Phase::Ground { i32::MIN } else { 0 }, phase, index)];
-        let mut number = item.context.layer as usize;
+        let mut number = item.shared.context.layer as usize;
         while number > 0 {
             key.push((self.layers[number].z_index, Phase::Layers, number));
             number = self.layers[number].parent as usize;

@@ -144,7 +144,7 @@ impl Layout {
             holder.flows[layout].set([letters, text.len() + 1][layout] as f32 * advance, breaks, style, is_aligned_left)
         });
         if letters > 0 {
-            self.list.push(Kind::Run(run(node, style, letters)), areas, context);
+            self.list.push(node.index(), Kind::Run(run(style, letters)), areas, context);
         }
     }
 
@@ -359,22 +359,14 @@ impl Layout {
                 && !declared.is_used(Mask)
                 && computed.blend.is_none();
             let picture = address.map(|address| (address.into(), computed.tint));
-            let panel = Panel {
-                fill: background,
-                picture,
-                opacity: computed.opacity,
-                is_solid,
-                stretches: frame.is_page,
-                phase,
-            };
-            self.list.push(Kind::Panel(Box::new(panel)), frame.areas(), frame.context);
+            let panel = Panel { fill: background, picture, opacity: computed.opacity, is_solid, phase };
+            self.list.push(0, Kind::Panel(panel), frame.areas(), frame.context);
             frame.context.floor = Some(self.list.items.len() as u32 - 1);
         }
         if let Some(element) = element {
             let own = match name {
-                "input" | "select" | "q" => Some(run(element, computed, 1)),
+                "input" | "select" | "q" => Some(run(computed, 1)),
                 "img" | "image" | "li" | "iframe" | "frame" => Some(Run {
-                    node: element.index(),
                     ink: None,
                     pixels: USUAL_PIXELS,
                     width: 1.0,
@@ -383,7 +375,8 @@ impl Layout {
                 }),
                 _ => None,
             };
-            own.into_iter().for_each(|own| self.list.push(Kind::Run(own), frame.areas(), frame.context));
+            own.into_iter()
+                .for_each(|own| self.list.push(element.index(), Kind::Run(own), frame.areas(), frame.context));
         }
         frame.own_items = self.list.items.len() - frame.items.start;
     }
@@ -422,14 +415,14 @@ impl Layout {
     }
 }
 
-fn run(node: Node, style: &Computed, letters: usize) -> Run {
+fn run(style: &Computed, letters: usize) -> Run {
     let em = style.font.em;
     let pixels =
         if style.blur > ILLEGIBLE_BLUR_EMS * em { 0.0 } else { em * style.magnification[0] * style.magnification[1] };
     // Spacing that takes back a letter's whole width piles them up.
     let is_packed = style.letter_spacing < 0.0 && letters > 1;
     let width = if is_packed { (1.0 + style.letter_spacing / (LETTER_EMS[0] * em + em / 8.0)).max(0.0) } else { 1.0 };
-    Run { node: node.index(), ink: Some(style.ink.clone()), pixels, width, is_frame: false, is_picture: false }
+    Run { ink: Some(style.ink.clone()), pixels, width, is_frame: false, is_picture: false }
 }
 
 fn shape_flow(element: Node, bounds: Bounds, style: &Computed, is_loose: bool) -> Flow {

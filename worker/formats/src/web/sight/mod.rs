@@ -27,7 +27,7 @@ use self::pictures::Pictures;
 pub use self::pictures::data;
 use super::Site;
 use super::css::{Block, Budget, Cascade, Declared, Property, Pseudo, Sheet, Source, Value};
-use super::look::{Look, Part};
+use super::look::{Look, Looks, Part};
 use super::shadow::{Children, Shadows};
 use super::tree::{Node, Tree};
 
@@ -56,8 +56,7 @@ pub struct Styles {
 }
 
 pub struct Sight {
-    /// By the nodes' indexes.
-    looks: Vec<Look>,
+    looks: Looks,
     /// What lies behind each frame.
     backdrops: FxHashMap<u32, Fill>,
     /// How much shows of each picture, where OCR needs to know.
@@ -78,7 +77,7 @@ impl Sight {
             defaults: Defaults::default(),
             inline: FxHashMap::default(),
             sight: Self {
-                looks: vec![root.look; tree.node_count()],
+                looks: Looks::new(root.look, tree.node_count()),
                 backdrops: FxHashMap::default(),
                 exposures: FxHashMap::default(),
                 is_beyond_budget: sheet.is_beyond_limits,
@@ -95,7 +94,7 @@ impl Sight {
     }
 
     pub fn look(&self, node: Node) -> Look {
-        self.looks[node.index() as usize]
+        self.looks.get(node.index())
     }
 
     pub fn exposure(&self, picture: Node) -> Exposure {
@@ -154,7 +153,7 @@ impl<'t> Survey<'_, 't> {
             if let Some(text) = node.as_text() {
                 let mut look = parent.computed.look;
                 look.is_unseen |= node.parent().is_some_and(svg::draws_no_text) || self.shadows.is_undrawn(node);
-                self.sight.looks[node.index() as usize] = look;
+                self.sight.looks.set(node.index(), look);
                 if !look.is_unseen {
                     self.layout.text(node, text, &parent.computed);
                 }
@@ -198,12 +197,13 @@ impl<'t> Survey<'_, 't> {
             Rc::make_mut(&mut computed).look.script = script;
         }
         let part = arrangement::part(element, display, &declared);
-        self.sight.looks[element.index() as usize] = Look {
+        let look = Look {
             display: arrangement::break_kind(element, display, &declared, computed.font, outer.part),
             part,
             word_list_depth: computed::word_list_depth(&declared),
             ..computed.look
         };
+        self.sight.looks.set(element.index(), look);
         let has_box = !computed.is_gone;
         if has_box {
             let styled = Styled { declared: &declared, computed: &computed, display, background };

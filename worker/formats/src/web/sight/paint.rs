@@ -13,7 +13,7 @@ pub const SAMPLES: usize = 8;
 const THINNEST_BACKGROUND: f32 = 0.5;
 
 /// One colour, or [`SAMPLES`] that each take up as much of a box. Where a text stands among them is not known.
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub struct Fill(pub Rc<[Rgba]>);
 
 impl From<Rgba> for Fill {
@@ -253,6 +253,13 @@ pub struct Ink {
     pub blend: Option<Blend>,
     /// The page left it to inherit, and a sheet or picture that is missing would have made it contrast.
     pub is_doubted: bool,
+}
+
+/// Inks that blend are never taken for the same, since functions cannot be compared.
+impl PartialEq for Ink {
+    fn eq(&self, other: &Self) -> bool {
+        self.blend.or(other.blend).is_none() && self.colours == other.colours && self.is_doubted == other.is_doubted
+    }
 }
 
 impl Ink {

@@ -2,7 +2,7 @@
 
 use docmoat_model::geometry::Bounds;
 
-use super::display_list::{Areas, DisplayList, Kind};
+use super::display_list::{Areas, DisplayList};
 use super::effects::{self, translation};
 use super::flow::Role;
 use super::layout::{Frame, Inside};
@@ -53,9 +53,7 @@ pub fn finish(frame: Frame, is_scripted: bool, list: &mut DisplayList) {
 fn fit_own_items(frame: &Frame, list: &mut DisplayList) {
     for item in &mut list.items[frame.items.start..][..frame.own_items] {
         item.areas = frame.areas();
-        if let Kind::Panel(panel) = &mut item.kind {
-            panel.stretches |= frame.stretches;
-        }
+        item.stretches |= frame.stretches || frame.is_page;
     }
 }
 

@@ -23,36 +23,30 @@ pub fn judge(list: &DisplayList, window: &Window, pictures: &Pictures, budget: &
         indexes: Default::default(),
         curtains: Vec::new(),
     };
-    for (number, item) in
-        list.items.iter().enumerate().filter(|own| list.has_displaced && matches!(own.1.kind, Kind::Panel(_)))
-    {
-        if item.context.is_fixed && fills_screen(item) && !item.is_cut_off {
+    for (number, item) in list.items.iter().enumerate().filter(|own| list.has_displaced && own.1.panel().is_some()) {
+        if item.shared.context.is_fixed && fills_screen(item) && !item.is_cut_off {
             judge.curtains.push(number);
         } else if !item.is_cut_off {
             judge.indexes.iter_mut().zip(item.areas).for_each(|(index, area)| index.insert(number, area));
         }
     }
     for (number, item) in list.items.iter().enumerate() {
-        let Kind::Run(run) = &item.kind else { continue };
+        let Kind::Run(run) = &item.shared.kind else { continue };
         budget.earn();
-        let look = &mut sight.looks[run.node as usize];
+        let mut look = sight.looks.get(item.node);
         look.is_unseen |= item.is_cut_off;
         if run.is_picture && window.job.wants_scans() {
-            sight.exposures.insert(run.node, judge.exposure(number));
+            sight.exposures.insert(item.node, judge.exposure(number));
         }
-        if look.is_unseen || run.ink.is_none() && !run.is_frame {
-            continue;
+        if !look.is_unseen && (run.ink.is_some() || run.is_frame) {
+            let setting = judge.setting(number);
+            look.is_illegible = setting.as_ref().is_none_or(|setting| {
+                is_too_small(run) || is_faint(setting.clarity) || !judge.contrasts(number, run, setting)
+            });
+            sight.is_beyond_budget |= setting.is_none() || look.is_illegible && budget.is_spent();
+            sight.backdrops.extend(setting.filter(|_| run.is_frame).map(|setting| (item.node, setting.backdrop)));
         }
-        let Some(setting) = judge.setting(number) else {
-            look.is_illegible = true;
-            sight.is_beyond_budget = true;
-            continue;
-        };
-        look.is_illegible = is_too_small(run) || is_faint(setting.clarity) || !judge.contrasts(number, run, &setting);
-        sight.is_beyond_budget |= look.is_illegible && budget.is_spent();
-        if run.is_frame {
-            sight.backdrops.insert(run.node, setting.backdrop);
-        }
+        sight.looks.set(item.node, look);
     }
 }
 
@@ -87,7 +81,7 @@ struct Setting {
 
 impl Judge<'_> {
     fn panel(&self, number: usize) -> Option<&Panel> {
-        if let Kind::Panel(panel) = &self.list.items[number].kind { Some(panel) } else { None }
+        self.list.items[number].panel()
     }
 
     fn fill(&self, number: usize) -> Option<Fill> {
@@ -113,13 +107,13 @@ impl Judge<'_> {
             area.touches(own) && area.area() > 0.0
         });
         near.extend(&self.curtains);
-        near.retain(|&number| self.list.items[number].context.group != run.context.group);
+        near.retain(|&number| self.list.items[number].shared.context.group != run.shared.context.group);
         self.budget.spend(steps + self.curtains.len()).then_some(near)
     }
 
     /// Whether a run has not left a panel that it is within.
     fn holds(&self, number: usize, run: &Item) -> bool {
-        let stretches = self.panel(number).is_some_and(|panel| panel.stretches);
+        let stretches = self.list.items[number].stretches;
         let areas = self.list.items[number].areas;
         let is_within = |layout: usize| areas[layout].touches(run.areas[layout]) && areas[layout].area() > 0.0;
         stretches || run.is_scrolled || is_within(0) || is_within(1)
@@ -128,10 +122,11 @@ impl Judge<'_> {
     /// Whether a panel of another flow surely takes up all of a run's place, and stays there.
     fn spans(&self, number: usize, run: &Item) -> bool {
         let item = &self.list.items[number];
-        let moves_along = item.context.is_fixed == run.context.is_fixed && (item.is_scrolled || !run.is_scrolled);
+        let moves_along =
+            item.shared.context.is_fixed == run.shared.context.is_fixed && (item.is_scrolled || !run.is_scrolled);
         let encloses = (0..2).all(|layout| item.areas[layout].grown(1.0).encloses(run.areas[layout]));
         self.panel(number).is_some_and(|panel| panel.is_solid)
-            && (moves_along && encloses || item.context.is_fixed && fills_screen(item))
+            && (moves_along && encloses || item.shared.context.is_fixed && fills_screen(item))
     }
 
     /// Of the picture that is this run. Its own panel comes just before it, and has been cropped.
@@ -162,8 +157,8 @@ impl Judge<'_> {
     fn setting(&self, number: usize) -> Option<Setting> {
         let (list, run) = (self.list, &self.list.items[number]);
         let mut behind = Vec::new();
-        let floors = std::iter::successors(run.context.floor, |&floor| list.items[floor as usize].context.floor);
-        for floor in floors.map(|floor| floor as usize).filter(|&floor| self.holds(floor, run)) {
+        let floors = std::iter::successors(run.floor(), |&floor| list.items[floor].floor());
+        for floor in floors.filter(|&floor| self.holds(floor, run)) {
             behind.extend(self.fill(floor).map(|fill| (floor, fill)));
             if behind.last().is_some_and(|own| own.1.least_opacity() >= 1.0) {
                 break;

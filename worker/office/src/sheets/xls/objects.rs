@@ -16,8 +16,8 @@ use super::records::{BEGIN, Record, Records, Substream};
 use super::shape::SheetShape;
 use super::surroundings::BACKGROUND;
 use crate::drawing::write_diagram;
-use crate::objects::write_object;
 use crate::sheets::binary::Biff;
+use crate::sheets::embedded::write_object;
 
 const NOTE: u16 = 0x001C;
 pub const OBJECT: u16 = 0x005D;

@@ -10,7 +10,7 @@ use flate2::read::ZlibDecoder;
 use super::presentation::Presentation;
 use super::scene::Placed;
 use crate::drawing::write_diagram;
-use crate::objects::write_object_file;
+use crate::sheets::embedded::write_object_file;
 
 const STORAGE: u16 = 0x1011;
 

@@ -20,7 +20,8 @@ use super::file::{File, Part, Region};
 use super::notes::within;
 use crate::art::{self, ArtShape, Inks, Look, Record, blip};
 use crate::drawing::{to_unit, write_diagram};
-use crate::objects::{self, write_object};
+use crate::objects;
+use crate::sheets::embedded::write_object;
 use crate::word::floats::{self, Anchor};
 use crate::word::twips;
 

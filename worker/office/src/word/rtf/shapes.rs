@@ -16,7 +16,8 @@ use super::Rtf;
 use super::lexer::{Group, Item, Lexer, Token};
 use crate::art::{Extras, Inks, Look, artwork};
 use crate::drawing::{names_chart, names_equation, to_unit};
-use crate::objects::{equation_in_file, write_object_file};
+use crate::objects::equation_in_file;
+use crate::sheets::embedded::write_object_file;
 use crate::word::floats::{self, Anchor, FITS_SHAPE_TO_TEXT, property};
 use crate::word::twips;
 
