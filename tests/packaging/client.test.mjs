@@ -3,7 +3,16 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, readFileSync, rmSync, truncateSync, writeFileSync } from "node:fs";
+import {
+  mkdirSync,
+  mkdtempSync,
+  openAsBlob,
+  readFileSync,
+  rmSync,
+  symlinkSync,
+  truncateSync,
+  writeFileSync,
+} from "node:fs";
 import { createServer } from "node:http";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -81,6 +90,7 @@ test("bad input fails alone, and no error shows a secret", async () => {
     [locked, { password: "secret €" }, "encrypted"],
     [sample, { password: "secret\r\nX: y" }, "bad_request"],
     [sample, { colour: 1 }, "bad_request"],
+    [sample, { sections: [] }, "bad_request"],
   ]) {
     await assert.rejects(read(source, options), { name: "DocmoatError", code, message: /^(?!.*secret)/s });
   }
@@ -104,6 +114,48 @@ test("aborting ends the job", async () => {
   assert.equal(await metric('jobs_total{door="http",outcome="io"'), 1);
 });
 
+test("aborting ends an upload, and a wait for another call's", async () => {
+  const server = createServer();
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  const client = new Client({ server: `127.0.0.1:${server.address().port}`, reply_timeout: 30 });
+  const [document, first] = [await client.upload(sample), new AbortController()];
+  const sending = client.read(document, { signal: first.signal });
+  await assert.rejects(client.read(document, { signal: AbortSignal.timeout(50) }), { name: "TimeoutError" });
+  first.abort();
+  await assert.rejects(sending, { name: "AbortError" });
+  server.close();
+});
+
+test("closing an upload starts no sidecar", async () => {
+  const script = `#!/bin/sh\necho >>${folder}/starts\nexec node_modules/docmoat-linux-${process.arch}/docmoat "$@"\n`;
+  writeFileSync(`${folder}/counted`, script, { mode: 0o755 });
+  const client = new Client({ executable: `${folder}/counted` });
+  const document = await client.upload(sample);
+  await client.info(document);
+  client.close();
+  await document.close();
+  assert.equal(readFileSync(`${folder}/starts`, "utf8"), "\n");
+});
+
+test("odd sources: a path through a link, a view of bytes, and a Blob whose file has changed", async () => {
+  mkdirSync(`${folder}/real/deep`, { recursive: true });
+  symlinkSync("real/deep", `${folder}/link`);
+  writeFileSync(`${folder}/real/b.txt`, "right");
+  writeFileSync(`${folder}/b.txt`, "wrong");
+  assert.deepEqual(texts(await read(`${folder}/link/../b.txt`)), ["right"]);
+  assert.deepEqual(texts(await read(new DataView(new TextEncoder().encode("a view").buffer, 2))), ["view"]);
+  const blob = await openAsBlob(`${folder}/b.txt`);
+  writeFileSync(`${folder}/b.txt`, "another");
+  await assert.rejects(read(blob), { code: "io" });
+});
+
+test("settings are checked, and a timeout may be endless", async () => {
+  assert.throws(() => new Client(GUARDED_URL), TypeError);
+  assert.throws(() => new Client({ reply_timeout: -1 }), { code: "bad_request" });
+  const client = new Client({ server: GUARDED_URL.replace("//", "//any:50%@"), reply_timeout: Infinity });
+  await assert.rejects(client.read(sample), { code: "unauthorized" });
+});
+
 test("a server that gives no reading is an error, and nothing is read locally", async () => {
   await assert.rejects(new Client({ server: GUARDED_URL }).read(sample), { code: "unauthorized" });
   await assert.rejects(new Client({ server: `unix:${folder}/none` }).read(sample), { code: "unreachable" });
@@ -121,6 +173,7 @@ test("a server that gives no reading is an error, and nothing is read locally", 
       reply_timeout: status ? 60 : 0.1,
     };
     await assert.rejects(new Client(settings).read(sample), { code });
+    await assert.rejects(new Client(settings).render(sample), { code });
     server.close();
   }
 });

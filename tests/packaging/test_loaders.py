@@ -3,6 +3,8 @@
 import asyncio
 import importlib
 import shutil
+import socket
+import time
 
 import pytest
 from langchain_core.embeddings import Embeddings
@@ -64,6 +66,41 @@ def test_a_lone_file_and_a_fault_of_the_server_are_raised(api, loader, folder, g
     for loading in loader(folder / "bad.pdf"), loader(folder / "none"), loader(folder, client=api.Client(guarded_url)):
         with pytest.raises(api.Error):
             loading.load()
+
+
+def test_a_scan_that_gives_no_chunk_is_a_failure(api, loader, root, sample):
+    scan = root / "fixtures/samples/sample.png"
+    loading = loader([scan, sample], ocr="off")
+    assert loading.load() and loading.failures[str(scan)].code == "no_text"
+    with pytest.raises(api.Error, match="scan"):
+        loader(scan, ocr="off").load()
+
+
+def test_an_option_that_suits_only_some_files_is_raised_only_if_it_suits_none(api, loader, root, sample):
+    files = [sample, root / "fixtures/samples/sample.xlsx"]
+    loading = loader(files, range="A1:B2")
+    assert loading.load() and list(loading.failures) == [str(sample)]
+    with pytest.raises(api.Error, match="bad_request"):
+        loader(files, max_chars=0).load()
+
+
+def test_paths_from_a_generator_load_twice(loader, folder):
+    loading = loader(folder.glob("*.html"))
+    assert loading.load() == loading.load() != []
+
+
+def test_stopping_early_does_not_wait_for_the_files_ahead(api, loader, url, sample, tmp_path):
+    class Stalling(api.Client):
+        def chunk(self, source, **options):
+            return (super() if source == str(sample) else silent).chunk(sample, **options)
+
+    with socket.create_server(str(tmp_path / "silent"), family=socket.AF_UNIX):
+        silent = api.Client(f"unix:{tmp_path}/silent", reply_timeout=60)
+        documents = loader([sample, "ahead"], client=Stalling(url)).lazy_load()
+        next(documents)
+        start = time.monotonic()
+        documents.close()
+        assert time.monotonic() - start < 30
 
 
 def test_llama_index_keeps_anchors_on_its_nodes_and_out_of_their_embeddings(reader, folder):

@@ -107,6 +107,40 @@ def test_an_upload_is_sent_once_and_forgotten(api, guarded_url, make_pdf):
     assert metric(guarded_url, "handle_bytes") == 0
 
 
+def test_threads_that_share_an_upload_send_it_once(api, guarded_url):
+    client = api.Client(guarded_url, token="your-token")
+    with client.upload(b"text") as document, ThreadPoolExecutor(8) as threads:
+        list(threads.map(client.info, [document] * 8))
+    assert metric(guarded_url, "handle_bytes") == 0
+
+
+def test_closing_an_upload_starts_no_sidecar(api, sample, tmp_path, docmoat):
+    (tmp_path / "counted").write_text(f'#!/bin/sh\necho >>{tmp_path}/starts\nexec {docmoat} "$@"\n')
+    (tmp_path / "counted").chmod(0o755)
+    client = api.Client(executable=tmp_path / "counted")
+    with client.upload(sample) as document, client:
+        client.info(document)
+        assert pickle.loads(pickle.dumps(document))
+    assert (tmp_path / "starts").read_text() == "\n"
+
+
+def test_a_path_through_a_link_names_the_file_that_open_would(api, tmp_path, monkeypatch):
+    (tmp_path / "real/deep").mkdir(parents=True)
+    (tmp_path / "link").symlink_to("real/deep")
+    (tmp_path / "real/a.txt").write_text("right")
+    (tmp_path / "a.txt").write_text("wrong")
+    monkeypatch.chdir(tmp_path)
+    assert texts(api.read("link/../a.txt")) == texts(api.read(tmp_path / "link/../a.txt")) == ["right"]
+
+
+def test_settings_are_checked_and_a_timeout_may_be_endless(api, url):
+    assert texts(api.Client(url, reply_timeout=float("inf")).read(b"text")) == ["text"]
+    with fails(api, "bad_request"):
+        api.Client(reply_timeout=0)
+    with pytest.raises(TypeError):
+        importlib.import_module("docmoat.aio").Client(url)
+
+
 def test_a_file_that_has_changed_is_not_taken_for_the_same(api, make_pdf):
     document = api.upload(make_pdf("a.pdf", 2))
     make_pdf("a.pdf", 3)
@@ -129,6 +163,7 @@ def test_bad_input_fails_alone(api, root, sample, tmp_path):
         (root / "fixtures/pdf/aes-256.pdf", {"password": "secret é"}, "encrypted"),
         (sample, {"password": "secret\r\nX: y"}, "bad_request"),
         (sample, {"colour": 1}, "bad_request"),
+        (sample, {"sections": []}, "bad_request"),
     ]:
         with fails(api, code) as caught:
             api.read(source, **options)
@@ -174,8 +209,10 @@ def test_a_server_that_gives_no_reading_is_an_error_and_nothing_is_read_locally(
 
     with HTTPServer(("127.0.0.1", 0), Handler) as server:
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
-        with fails(api, code):
-            api.Client(f"127.0.0.1:{server.server_port}", busy_timeout=0.05).read(b"text")
+        client = api.Client(f"127.0.0.1:{server.server_port}", busy_timeout=0.05)
+        for call in client.read, client.render:
+            with fails(api, code):
+                call(b"text")
         server.shutdown()
 
 

@@ -5,7 +5,7 @@ import { DocmoatError } from "./error.js";
 import { remote } from "./server.js";
 import { Sidecar } from "./sidecar.js";
 import { bodyOf, type Source } from "./source.js";
-import { decode, type Reply, type Request, Transport } from "./transport.js";
+import { decode, foreign, type Reply, type Request, Transport } from "./transport.js";
 import type * as api from "./types.js";
 import { Upload } from "./upload.js";
 
@@ -43,7 +43,16 @@ export class Client {
   readonly #sidecar: Sidecar;
   readonly #transport: Transport;
 
-  constructor({ server, token, flags = [], executable, busy_timeout = 300, reply_timeout = 2000 }: Settings = {}) {
+  constructor(settings: Settings = {}) {
+    // An address alone has none of the settings, so documents would be read here and not there.
+    if (typeof settings === "string" || settings instanceof URL) {
+      throw new TypeError("A Client takes settings, as in new Client({ server }).");
+    }
+    const { server, token, flags = [], executable, busy_timeout = 300, reply_timeout = 2000 } = settings;
+    if (!(busy_timeout >= 0 && reply_timeout > 0)) {
+      const hint = "Give seconds: from 0 for `busy_timeout`, and above 0 for `reply_timeout`.";
+      throw new DocmoatError("bad_request", "A timeout is not valid.", hint);
+    }
     const isLocal = flags.length > 0 || executable !== undefined;
     if (server && isLocal) {
       const hint = "Give `flags` and `executable` only with no `server`.";
@@ -114,9 +123,11 @@ export class Client {
 
   /** A page, a photo or a figure as an image that holds nothing but pixels. */
   async render(source: Source | Upload, options: Call<api.RenderOptions> = {}): Promise<Picture> {
-    const { headers, body } = await this.#post("render", source, { ...options });
-    const limitations = headers["x-docmoat-limitations"]?.toString().split(",") ?? [];
-    return { data: body, media_type: headers["content-type"] ?? "", limitations };
+    const reply = await this.#post("render", source, { ...options });
+    const media_type = reply.headers["content-type"];
+    if (!media_type?.startsWith("image/")) throw foreign(reply);
+    const limitations = reply.headers["x-docmoat-limitations"]?.toString().split(",") ?? [];
+    return { data: reply.body, media_type, limitations };
   }
 
   /** For many calls on one document. It is sent with the first, and again if the server has dropped it. */

@@ -1,6 +1,7 @@
 // Where requests go, and a `docmoat serve` that something else has started.
 
 import { readFileSync } from "node:fs";
+import { unescape as unquote } from "node:querystring";
 import { DocmoatError, reason } from "./error.js";
 
 /** One request's hold on a server. */
@@ -15,6 +16,7 @@ export interface Lease {
 }
 
 export interface Server {
+  readonly isStarted: boolean;
   lease(): Promise<Lease>;
 }
 
@@ -27,8 +29,9 @@ export function remote(address: string, given?: string): Server {
   }
   const { origin, host, pathname, password } = new URL(url);
   const base = new URL(pathname.replace(/\/*$/, "/"), origin);
-  const token = given || decodeURIComponent(password) || tokenFromFile();
-  return { lease: async () => ({ label: socketPath ? address : host, base, socketPath, token, release() {} }) };
+  const token = given || unquote(password) || tokenFromFile();
+  const lease = { label: socketPath ? address : host, base, socketPath, token, release() {} };
+  return { isStarted: true, lease: async () => lease };
 }
 
 function tokenFromFile(): string | undefined {

@@ -36,6 +36,10 @@ export class Sidecar implements Server {
     private readonly flags: readonly string[],
   ) {}
 
+  get isStarted(): boolean {
+    return this.#current !== undefined;
+  }
+
   async lease(): Promise<Lease> {
     this.#current ??= { running: start(this.executable ?? installedExecutable(), this.flags), holders: 1 };
     const held = this.#current;

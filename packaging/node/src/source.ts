@@ -2,7 +2,7 @@
 
 import type { Stats } from "node:fs";
 import { open, stat } from "node:fs/promises";
-import { basename, resolve } from "node:path";
+import { basename, isAbsolute, sep } from "node:path";
 import { fileURLToPath } from "node:url";
 import { DocmoatError, reason } from "./error.js";
 
@@ -24,16 +24,25 @@ export async function bodyOf(source: Source): Promise<Body> {
   if (source instanceof URL && source.protocol === "file:") return file(fileURLToPath(source));
   if (source instanceof Blob) {
     const name = "name" in source ? String(source.name) : undefined;
-    return { name, size: source.size, parts: () => source.stream() };
+    return { name, size: source.size, parts: () => partsOf(source) };
   }
   const bytes = source instanceof ArrayBuffer ? new Uint8Array(source) : source;
   if (!ArrayBuffer.isView(bytes)) throw new TypeError("A document is a path, a file: URL, bytes or a Blob.");
-  return { size: bytes.byteLength, parts: () => [bytes] };
+  return { size: bytes.byteLength, parts: () => [new Uint8Array(bytes.buffer, bytes.byteOffset, bytes.byteLength)] };
+}
+
+async function* partsOf(blob: Blob): AsyncIterable<Uint8Array> {
+  try {
+    yield* blob.stream();
+  } catch {
+    throw new DocmoatError("io", "The Blob cannot be read.", "If it stands for a file, that has changed or gone.");
+  }
 }
 
 /** It is streamed, so one that the server refuses for its size never fills this process. */
 async function file(given: string): Promise<Body> {
-  const path = resolve(given);
+  // `resolve` would drop `link/..`, and so name another file.
+  const path = isAbsolute(given) ? given : `${process.cwd()}${sep}${given}`;
   // Text that was meant as the document itself must not reach a log.
   const shown = given.length < 256 && !/\p{C}/u.test(given) ? JSON.stringify(given) : "The path";
   const fail = (error: unknown): never => {

@@ -11,6 +11,8 @@ import type { Body } from "./source.js";
 import type { Failure } from "./types.js";
 
 const [FIRST_PAUSE, LONGEST_PAUSE, CONNECT_TIME] = [2, 250, 5000];
+/** A timer counts its milliseconds in 31 bits. */
+const LONGEST_SILENCE = 2e9;
 /** More calls wait their turn, so that a whole folder at once does not use up descriptors. */
 const MOST_CALLS_AT_ONCE = 64;
 const GONE = ["ECONNREFUSED", "ECONNRESET", "EPIPE"];
@@ -33,7 +35,7 @@ export class Transport {
   readonly #waiting = new Set<() => void>();
 
   constructor(
-    private readonly server: () => Server,
+    readonly server: () => Server,
     private readonly busyTime: number,
     private readonly replyTime: number,
   ) {}
@@ -82,7 +84,7 @@ export class Transport {
     const lease = await this.server().lease();
     let hasGone = false;
     try {
-      return await send(lease, request, this.replyTime);
+      return await send(lease, request, Math.min(this.replyTime, LONGEST_SILENCE));
     } catch (error) {
       request.options.signal?.throwIfAborted();
       if (error instanceof DocmoatError) throw error;
@@ -102,6 +104,11 @@ async function send(lease: Lease, { method, route, options, body }: Request, rep
   const { signal, password, ...query } = options;
   const url = new URL(`v1/${route}`, lease.base);
   for (const [name, value] of Object.entries(query)) {
+    // The server takes an empty value for none, and would give the whole document.
+    if (Array.isArray(value) && value.length === 0) {
+      const hint = "Name what is wanted, or leave the option out.";
+      throw new DocmoatError("bad_request", `The list \`${name}\` is empty.`, hint);
+    }
     if (value !== undefined && value !== null) url.searchParams.set(name, String(value));
   }
   const headers = {
@@ -153,6 +160,10 @@ export function decode<T>(reply: Reply, member: keyof T): T {
   } catch {
     // The parser's message would quote the reply.
   }
+  throw foreign(reply);
+}
+
+export function foreign(reply: Reply): DocmoatError {
   const message = `The answer, with status ${reply.status}, is not that of a docmoat server.`;
-  throw new DocmoatError("unreachable", message, "Check the address, and any proxy on the way.");
+  return new DocmoatError("unreachable", message, "Check the address, and any proxy on the way.");
 }

@@ -22,7 +22,8 @@ export class Upload {
     await this.#sending?.catch(() => {});
     const handle = this.#handle;
     this.#handle = undefined;
-    if (!handle) return;
+    // A sidecar that has ended took its handles with it.
+    if (!handle || !this.transport.server().isStarted) return;
     // One that cannot be deleted has gone, or will expire.
     await this.transport
       .request({ method: "DELETE", route: `documents/${handle}`, options: {}, body: EMPTY })
@@ -31,8 +32,10 @@ export class Upload {
 
   /** @internal */
   async post(route: string, options: Request["options"]): Promise<Reply> {
-    if (this.#isWanted && !this.#handle) {
-      this.#sending ??= this.#send();
+    if (this.#sending) {
+      await settled(this.#sending, options.signal);
+    } else if (this.#isWanted && !this.#handle) {
+      this.#sending = this.#send({ signal: options.signal });
       await this.#sending;
     }
     const document = this.#handle;
@@ -48,9 +51,9 @@ export class Upload {
     return this.transport.request({ method: "POST", route, options, body: this.body });
   }
 
-  async #send(): Promise<void> {
+  async #send(options: Request["options"]): Promise<void> {
     try {
-      const reply = await this.transport.request({ method: "POST", route: "documents", options: {}, body: this.body });
+      const reply = await this.transport.request({ method: "POST", route: "documents", options, body: this.body });
       this.#handle = decode<Handle>(reply, "document").document;
     } catch (error) {
       if (!hasCode(error, "too_large")) throw error;
@@ -59,4 +62,17 @@ export class Upload {
       this.#sending = undefined;
     }
   }
+}
+
+/** Waits for another call's sending, whose failure or abort is that call's alone. */
+function settled(sending: Promise<void>, signal?: AbortSignal): Promise<void> {
+  signal?.throwIfAborted();
+  return new Promise((resolve) => {
+    const leave = () => {
+      signal?.removeEventListener("abort", leave);
+      resolve();
+    };
+    signal?.addEventListener("abort", leave);
+    sending.then(leave, leave);
+  });
 }

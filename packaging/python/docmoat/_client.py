@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import threading
 from collections.abc import Generator, Mapping, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING
@@ -51,6 +52,10 @@ class Upload:
         self._body = body
         self._handle: str | None = None
         self._is_wanted = True
+        self._locks: dict[int, threading.Lock] = {}
+
+    def __getstate__(self) -> dict[str, object]:
+        return {**vars(self), "_locks": {}}
 
     def __enter__(self) -> Self:
         return self
@@ -60,15 +65,22 @@ class Upload:
 
     def close(self) -> None:
         """Has the server forget it now, and not when the handle expires."""
-        handle, self._handle, self._is_wanted = self._handle, None, False
-        if handle:
+        with self._lock():
+            handle, self._handle, self._is_wanted = self._handle, None, False
+        # A sidecar that has ended took its handles with it.
+        if handle and self._transport.server.is_started:
             with suppress(Error):
                 self._transport.request("DELETE", f"documents/{handle}", {}, EMPTY)
 
+    def _lock(self) -> threading.Lock:
+        """A fork has its own, since the thread that held its parent's is not there to let go."""
+        return self._locks.setdefault(os.getpid(), threading.Lock())
+
     def _post(self, route: str, options: Mapping[str, object]) -> Reply:
         try:
-            if self._is_wanted and not self._handle:
-                self._handle = self._transport.request("POST", "documents", {}, self._body).decode(Handle).document
+            with self._lock():
+                if self._is_wanted and not self._handle:
+                    self._handle = self._transport.request("POST", "documents", {}, self._body).decode(Handle).document
         except Error as error:
             if error.code != "too_large":
                 raise
@@ -104,6 +116,9 @@ class Client:
         if isinstance(flags, str) or (server and (flags or executable)):
             hint = "Give `flags` as a list, and only with no `server`."
             raise Error("bad_request", "The sidecar's settings would not be used.", hint)
+        if not (busy_timeout >= 0 and reply_timeout > 0):
+            hint = "Give seconds: from 0 for `busy_timeout`, and above 0 for `reply_timeout`."
+            raise Error("bad_request", "A timeout is not valid.", hint)
         self._server, self._token = server, token
         self._sidecar = Sidecar(os.fspath(executable) if executable else None, tuple(flags))
         self._is_local = bool(flags or executable)
@@ -162,9 +177,11 @@ class Client:
 
     def render(self, source: Source | Upload, **options: Unpack[RenderOptions]) -> Picture:
         """A page, a photo or a figure as an image that holds nothing but pixels."""
-        _, headers, data = self._post("render", source, options)
-        codes = headers.get("X-Docmoat-Limitations")
-        return Picture(data, headers.get_content_type(), codes.split(",") if codes else [])
+        reply = self._post("render", source, options)
+        if reply.headers.get_content_maintype() != "image":
+            raise reply.foreign()
+        codes = reply.headers.get("X-Docmoat-Limitations")
+        return Picture(reply.body, reply.headers.get_content_type(), codes.split(",") if codes else [])
 
     def upload(self, source: Source) -> Upload:
         """For many calls on one document. It is sent with the first, and again if the server has dropped it."""

@@ -6,14 +6,16 @@ import logging
 import os
 import uuid
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import closing
 from typing import TYPE_CHECKING, NamedTuple
 
 import msgspec
 
 from ._client import Chunks, Client
 from ._error import Error
+from ._transport import Cancellation, cancellation
 
 if TYPE_CHECKING:
     from .options import ChunkOptions
@@ -21,7 +23,7 @@ if TYPE_CHECKING:
 Paths = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
 
 # These are not the fault of one file, and would otherwise leave an index empty with no error.
-_STOPS_ALL = ("bad_request", "busy", "sandbox_unavailable", "unauthorized", "unreachable")
+_STOPS_ALL = ("busy", "sandbox_unavailable", "unauthorized", "unreachable")
 _FILES_AT_ONCE = min(os.cpu_count() or 1, 8)
 
 _log = logging.getLogger("docmoat")
@@ -38,29 +40,58 @@ def load(paths: Paths, client: Client, options: ChunkOptions, failures: dict[str
     failures.clear()
     if isinstance(paths, str | os.PathLike):
         if not os.path.isdir(paths):
-            yield from _passages(os.fspath(paths), client.chunk(paths, **options))
+            yield from _passages(os.fspath(paths), _chunks(paths, client, options))
             return
         paths = [paths]
-    for path, job in _started(_files(paths), client, options):
-        try:
-            chunks = job.result()
-        except Error as error:
-            if error.code in _STOPS_ALL:
-                raise
-            failures[path] = error
-            _log.warning("%r was not read: %s", path, error)
-        else:
-            yield from _passages(path, chunks)
+    has_read = False
+    with closing(_started(_files(paths), client, options)) as jobs:
+        for path, job in jobs:
+            try:
+                chunks = job.result()
+            except Error as error:
+                if error.code in _STOPS_ALL:
+                    raise
+                failures[path] = error
+                _log.warning("%r was not read: %s", path, error)
+            else:
+                has_read = True
+                yield from _passages(path, chunks)
+    # An option such as `range` suits only some files. One that suits none is the caller's fault.
+    if not has_read and (refusal := next((it for it in failures.values() if it.code == "bad_request"), None)):
+        raise refusal
 
 
-def _started(files: Iterable[str], client: Client, options: ChunkOptions) -> Iterator[tuple[str, Future[Chunks]]]:
-    jobs: deque[tuple[str, Future[Chunks]]] = deque()
+def _chunks(path: str | os.PathLike[str], client: Client, options: ChunkOptions) -> Chunks:
+    """With no chunk to carry its limitations, a scan that was not read would be lost without a word."""
+    chunks = client.chunk(path, **options)
+    if not chunks and chunks.coverage.extracted != "complete":
+        why = " ".join(dict.fromkeys(limitation.message for limitation in chunks.limitations))
+        raise Error("no_text", "None of the document's text was read.", why)
+    return chunks
+
+
+def _started(
+    files: Iterable[str], client: Client, options: ChunkOptions
+) -> Generator[tuple[str, Future[Chunks]], None, None]:
+    """Closing it kills the workers that are reading ahead."""
+
+    def read(path: str, cancel: Cancellation) -> Chunks:
+        cancellation.set(cancel)
+        return _chunks(path, client, options)
+
+    jobs: deque[tuple[str, Future[Chunks], Cancellation]] = deque()
     with ThreadPoolExecutor(_FILES_AT_ONCE) as threads:
-        for path in files:
-            jobs.append((path, threads.submit(client.chunk, path, **options)))
-            if len(jobs) > _FILES_AT_ONCE:
-                yield jobs.popleft()
-        yield from jobs
+        try:
+            for path in files:
+                cancel = Cancellation()
+                jobs.append((path, threads.submit(read, path, cancel), cancel))
+                if len(jobs) > _FILES_AT_ONCE:
+                    yield jobs[0][:2]
+                    jobs.popleft()
+            yield from (job[:2] for job in jobs)
+        finally:
+            for *_, cancel in jobs:
+                cancel.ask()
 
 
 def _files(paths: Iterable[str | os.PathLike[str]]) -> Iterator[str]:

@@ -15,6 +15,8 @@ _CONNECT_SECONDS = 5
 
 
 class Remote:
+    is_started = True
+
     def __init__(self, address: str, token: str | None) -> None:
         self._path = address.removeprefix("unix:") if address.startswith("unix:") else None
         try:

@@ -116,6 +116,11 @@ class Sidecar:
     def __reduce__(self) -> tuple[object, ...]:
         return Sidecar, (self._executable, self._flags)
 
+    @property
+    def is_started(self) -> bool:
+        process = self._process
+        return process is not None and process.stop.alive
+
     def connect(self) -> tuple[socket.socket, object]:
         """The second value keeps the sidecar alive, and is what `forget` takes."""
         process = self._running()

@@ -28,9 +28,10 @@ class File:
     """It is streamed, so one that the server refuses for its size never fills this process."""
 
     def __init__(self, path: str) -> None:
-        self._path = os.path.abspath(path)
         self.name = os.path.basename(path)
         try:
+            # abspath would drop `link/..`, and so name another file.
+            self._path = path if os.path.isabs(path) else os.path.join(os.getcwd(), path)
             status = os.stat(self._path)
         except (OSError, ValueError) as error:
             # Text that was meant as the document itself must not reach a log.

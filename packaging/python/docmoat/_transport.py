@@ -24,6 +24,8 @@ from .types import Failure
 T = TypeVar("T")
 
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.002, 0.25
+# A socket counts its timeout in milliseconds, in 31 bits.
+_LONGEST_SILENCE = 2_000_000
 
 
 class Cancellation:
@@ -58,18 +60,21 @@ class Reply(NamedTuple):
         try:
             return msgspec.json.decode(self.body, type=kind)
         except msgspec.DecodeError:
-            message = f"The answer, with status {self.status}, is not that of a docmoat server."
-            raise Error("unreachable", message, "Check the address, and any proxy on the way.") from None
+            raise self.foreign() from None
+
+    def foreign(self) -> Error:
+        message = f"The answer, with status {self.status}, is not that of a docmoat server."
+        return Error("unreachable", message, "Check the address, and any proxy on the way.")
 
 
 class Transport:
     def __init__(self, server: Sidecar | Remote, busy_timeout: float, reply_timeout: float) -> None:
         self.server = server
         self._busy_timeout = busy_timeout
-        self._reply_timeout = reply_timeout
+        self._reply_timeout = min(reply_timeout, _LONGEST_SILENCE)
 
     def request(self, method: str, route: str, options: Mapping[str, object], body: Body) -> Reply:
-        query = {name: _text(value) for name, value in options.items() if value is not None}
+        query = {name: _text(name, value) for name, value in options.items() if value is not None}
         headers = {"Host": self.server.host.encode(), "Content-Length": b"%d" % body.size}
         if password := query.pop("password", None):
             headers["X-Docmoat-Password"] = _header(password, "password")
@@ -111,10 +116,15 @@ class Transport:
         raise Error("unreachable", f"No answer came from {self.server}: {why}.", hint)
 
 
-def _text(value: object) -> str:
+def _text(name: str, value: object) -> str:
     if isinstance(value, bool):
         return str(value).lower()
-    return ",".join(map(str, value)) if isinstance(value, list | tuple | range) else str(value)
+    if not isinstance(value, list | tuple | range):
+        return str(value)
+    # The server takes an empty value for none, and would give the whole document.
+    if not value:
+        raise Error("bad_request", f"The list `{name}` is empty.", "Name what is wanted, or leave the option out.")
+    return ",".join(map(str, value))
 
 
 def _header(secret: str, name: str) -> bytes:

@@ -53,6 +53,8 @@ class Client:
     """Makes the calls of a `docmoat.Client` awaitable."""
 
     def __init__(self, client: _client.Client = _client.DEFAULT) -> None:
+        if not isinstance(client, _client.Client):
+            raise TypeError("aio.Client takes a client, as in aio.Client(docmoat.Client(server)).")
         self._client = client
 
     async def read(self, source: Source | Upload, **options: Unpack[ReadOptions]) -> Reading:

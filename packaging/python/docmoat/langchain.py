@@ -22,7 +22,8 @@ class DocmoatLoader(BaseLoader):
     """Loads files and folders as chunks. After a load, `failures` has the error of each file that was not read."""
 
     def __init__(self, paths: Paths, *, client: Client = DEFAULT, **options: Unpack[ChunkOptions]) -> None:
-        self._paths = paths
+        # What Path.glob gives can be walked only once, and a second load would find nothing.
+        self._paths = list(paths) if isinstance(paths, Iterator) else paths
         self._client = client
         self._options = options
         self.failures: dict[str, Error] = {}
