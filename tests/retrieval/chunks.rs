@@ -117,6 +117,16 @@ fn a_hidden_row_that_is_too_long_for_a_chunk_is_still_marked() {
 }
 
 #[test]
+fn markup_gives_way_to_the_budget_but_a_run_stays_flagged() {
+    let styled = "<p><span style='color:white'><s><sup><b><i>a] b]</i></b></sup></s></span> seen";
+    let reply = chunked(format!("<html>{styled}").as_bytes(), &["--max-chars", "32", "--concealed", "include"]);
+    for text in chunk_texts(&reply) {
+        assert!(text.chars().count() <= 32, "{reply}");
+        assert!(text == "seen" || text.starts_with("[[concealed: ~~"), "{reply}");
+    }
+}
+
+#[test]
 fn prose_is_cut_between_paragraphs_before_sentences_and_between_sentences_before_words() {
     let source = "A short one.\n\nThe moat is deep, e.g. here. It holds water. Nobody has swum it yet.\n\n\
         and this one goes on and on with no end to it in sight at all";

@@ -195,10 +195,12 @@ fn a_part_is_named_in_one_way() {
 
 #[test]
 fn an_option_that_cannot_apply_says_so_and_the_reading_is_still_complete() {
-    let cases: [(&str, &[&str], bool); 5] = [
+    let cases: [(&str, &[&str], bool); 7] = [
         ("pptx", &["--images", "all"], true),
         ("docx", &["--formulas"], true),
         ("xlsx", &["--delimiter", ";"], true),
+        ("pdf", &["--encoding", "koi8-r"], true),
+        ("txt", &["--encoding", "koi8-r"], false),
         ("xlsx", &["--formulas"], false),
         ("pdf", &["--images", "all"], false),
     ];

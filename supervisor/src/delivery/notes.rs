@@ -58,14 +58,16 @@ pub enum Idle {
     ForcedOcr,
     Formulas,
     Delimiter,
+    Encoding,
 }
 
 impl Idle {
-    const SENTENCES: [&str; 4] = [
+    const SENTENCES: [&str; 5] = [
         "No image is attached, since only PDF pages and photos are drawn whole. Its figures can be asked for by number.",
         "OCR was not forced, since only PDF pages and photos are drawn whole.",
         "There are no formulas to show, since only sheets have them.",
         "The separator was not used, since this is no CSV file.",
+        "The encoding was not used, since a PDF or a picture has no text that depends on one.",
     ];
 
     pub fn applies_to(self, format: Format) -> bool {
@@ -73,6 +75,7 @@ impl Idle {
             Self::Images | Self::ForcedOcr => format.is_drawable(),
             Self::Formulas => format.section_kind() == SectionKind::Sheet,
             Self::Delimiter => matches!(format, Format::Csv | Format::Tsv),
+            Self::Encoding => !format.is_drawable(),
         }
     }
 }

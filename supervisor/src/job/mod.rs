@@ -95,6 +95,7 @@ impl Job {
             (Idle::ForcedOcr, self.takes_ocr() && self.options.ocr == Some(Ocr::Force)),
             (Idle::Formulas, self.view.formulas),
             (Idle::Delimiter, self.options.delimiter.is_some()),
+            (Idle::Encoding, self.options.encoding.is_some()),
         ];
         set.into_iter().filter_map(|(option, is_set)| is_set.then_some(option)).collect()
     }

@@ -99,10 +99,15 @@ impl Cutter {
         let first = self.pending.remove(0);
         self.pending.splice(..0, first.simplified());
         self.chars = self.pending.iter().map(|piece| piece.block.text.chars().count()).sum();
-        let cut = [Seam::Sentences, Seam::Words, Seam::Characters]
-            .into_iter()
-            .find_map(|seam| self.last_that_fits(&[], seam));
+        let cut = self.any_that_fits().or_else(|| {
+            self.pending[0].keep_least_markup();
+            self.any_that_fits()
+        });
         (Vec::new(), cut.unwrap_or_else(|| self.cuts(Seam::Characters)[0]))
+    }
+
+    fn any_that_fits(&self) -> Option<Cut> {
+        [Seam::Sentences, Seam::Words, Seam::Characters].into_iter().find_map(|seam| self.last_that_fits(&[], seam))
     }
 
     fn last_that_fits(&self, lead: &[Piece], seam: Seam) -> Option<Cut> {

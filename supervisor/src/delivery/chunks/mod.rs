@@ -205,8 +205,9 @@ impl Render for Chunks {
         let head = if block.kind == BlockKind::Row { self.head_above(block) } else { Arc::default() };
         let citing = |label| self.page.iter().position(|piece| note_marks(&piece.block).any(|mark| mark == label));
         let mark = note_label(block).and_then(citing);
-        let mut piece = Piece { block: block.clone(), place, path: self.path.clone(), head, is_repeated_head: false };
+        let (block, path) = (block.clone(), self.path.clone());
         self.page_bytes += block.text.len();
+        let mut piece = Piece { block, place, path, head, is_repeated_head: false, is_untagged: false };
         let is_held = piece.place.section.kind == SectionKind::Page
             && self.page.len() < MOST_HELD_BLOCKS
             && self.page_bytes < MOST_HELD_BYTES;

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use docmoat_protocol::{Block, BlockKind, Document, Section, Status};
+use docmoat_protocol::{Anchor, Block, BlockKind, Document, Mark, Section, Status, Style};
 
 use crate::delivery::anchors::Anchors;
 use crate::delivery::{OutputFormat, Prose, Render, View};
@@ -25,6 +25,8 @@ pub struct Piece {
     /// The rows that head its table.
     pub head: Arc<[Block]>,
     pub is_repeated_head: bool,
+    /// Only the chunk's fields say that it is a note, or hidden.
+    pub is_untagged: bool,
 }
 
 impl Piece {
@@ -39,6 +41,7 @@ impl Piece {
             path: self.path.clone(),
             head: self.head.clone(),
             is_repeated_head: false,
+            is_untagged: self.is_untagged,
         }
     }
 
@@ -67,10 +70,19 @@ impl Piece {
         let name = prompt
             .or(label)
             .filter(|_| matches!(self.block.kind, BlockKind::Field | BlockKind::Comment) && !self.block.continued);
-        // What is struck or concealed must stay marked.
-        let flagged =
-            marks.into_iter().filter(|mark| mark.style.struck || mark.style.concealed || mark.style.deleted).collect();
-        name.map(|name| plain(name, Vec::new())).into_iter().chain([plain(text, flagged)]).collect()
+        let flags = marks.into_iter().map(|mark| Mark { style: mark.style.flags(), ..mark });
+        let flags = flags.filter(|mark| mark.style != Style::default()).collect();
+        name.map(|name| plain(name, Vec::new())).into_iter().chain([plain(text, flags)]).collect()
+    }
+
+    /// For a simplified one whose flags leave no room for a character: each run keeps the gravest.
+    pub fn keep_least_markup(&mut self) {
+        self.is_untagged = true;
+        for Mark { style, .. } in &mut self.block.marks {
+            style.deleted &= !style.concealed;
+            style.struck &= !style.concealed && !style.deleted;
+            style.inserted &= !style.concealed && !style.deleted && !style.struck;
+        }
     }
 }
 
@@ -82,7 +94,9 @@ pub fn markdown(pieces: &[Piece], view: View) -> String {
             prose.section_end(Status::Text, &mut out);
             prose.section(&piece.place.section, &piece.place.document, &mut out);
         }
-        prose.block(&piece.block, &mut out);
+        let untagged =
+            piece.is_untagged.then(|| Block { anchor: Anchor::Section, hidden: false, ..piece.block.clone() });
+        prose.block(untagged.as_ref().unwrap_or(&piece.block), &mut out);
     }
     prose.finish(&mut out);
     String::from_utf8_lossy(out.trim_ascii_end()).into_owned()
