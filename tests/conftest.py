@@ -25,29 +25,35 @@ def docmoat(root):
     return Path(os.environ.get("DOCMOAT", root / "target/debug/docmoat")).resolve()
 
 
-@contextmanager
-def serving(docmoat, log, *args):
-    command = [docmoat, "serve", "--listen", "127.0.0.1:0", "--exit-on-stdin-close", *args]
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stderr=subprocess.PIPE) as server:
-        address = json.loads(server.stderr.readline())["address"]
-        with log.open("wb") as file, subprocess.Popen(["cat"], stdin=server.stderr, stdout=file):
-            try:
-                yield f"http://{address}"
-            finally:
-                server.stdin.close()
+@pytest.fixture(scope="session")
+def serving(docmoat):
+    """Runs a server with these arguments for as long as a `with` block, and gives its URL."""
+
+    @contextmanager
+    def serve(log, *args):
+        command = [docmoat, "serve", "--listen", "127.0.0.1:0", "--exit-on-stdin-close", *args]
+        with subprocess.Popen(command, stdin=subprocess.PIPE, stderr=subprocess.PIPE) as server:
+            address = json.loads(server.stderr.readline())["address"]
+            with log.open("wb") as file, subprocess.Popen(["cat"], stdin=server.stderr, stdout=file):
+                try:
+                    yield f"http://{address}"
+                finally:
+                    server.stdin.close()
+
+    return serve
 
 
 @pytest.fixture(scope="session")
-def url(docmoat, tmp_path_factory):
-    with serving(docmoat, tmp_path_factory.mktemp("server") / "log") as address:
+def url(serving, tmp_path_factory):
+    with serving(tmp_path_factory.mktemp("server") / "log") as address:
         yield address
 
 
 @pytest.fixture
-def guarded_url(docmoat, tmp_path):
+def guarded_url(serving, tmp_path):
     """A server whose token is `your-token`."""
     (tmp_path / "token").write_text("your-token\n")
-    with serving(docmoat, tmp_path / "log", "--token-file", tmp_path / "token") as address:
+    with serving(tmp_path / "log", "--token-file", tmp_path / "token") as address:
         yield address
 
 

@@ -6,8 +6,6 @@ import tempfile
 from email.message import EmailMessage
 from pathlib import Path
 
-from conftest import serving
-
 SETTINGS = """
 base_dir = {home}/run
 ssl = no
@@ -29,7 +27,7 @@ def mail_with(content, subtype):
     return mail.as_bytes()
 
 
-def test_files_that_are_refused_do_not_end_the_index_run(docmoat, make_pdf, tmp_path):
+def test_files_that_are_refused_do_not_end_the_index_run(serving, make_pdf, tmp_path):
     attachments = [
         (b"a" * 30_000_000, "msword"),
         (make_pdf("long.pdf", 3).read_bytes(), "pdf"),
@@ -37,7 +35,7 @@ def test_files_that_are_refused_do_not_end_the_index_run(docmoat, make_pdf, tmp_
         (make_pdf("short.pdf", 1).read_bytes(), "pdf"),
     ]
     limits = ["--max-input", "1MB", "--max-sections", "2"]
-    with tempfile.TemporaryDirectory() as folder, serving(docmoat, tmp_path / "log", *limits) as url:
+    with tempfile.TemporaryDirectory() as folder, serving(tmp_path / "log", *limits) as url:
         home = Path(folder)
         for name in ("cur", "new", "tmp"):
             (home / "mail" / name).mkdir(parents=True)

@@ -6,7 +6,6 @@ import subprocess
 
 import pytest
 import requests
-from conftest import serving
 from tokenizers import Tokenizer
 
 
@@ -40,10 +39,12 @@ def test_no_chunk_has_more_tokens_than_the_budget_and_most_come_near(docmoat, ro
     assert sum(map(tokens, own)) > 0.6 * budget * len(own)
 
 
-def test_a_server_counts_with_the_tokenizer_that_it_was_started_with(docmoat, url, tokenizer_file, prose, tmp_path):
+def test_a_server_counts_with_the_tokenizer_that_it_was_started_with(
+    docmoat, serving, url, tokenizer_file, prose, tmp_path
+):
     flags = ["--tokenizer", tokenizer_file]
     local = subprocess.check_output([docmoat, "chunk", prose, "--max-tokens", "100", "--format", "json", *flags])
-    with serving(docmoat, tmp_path / "log", *flags) as own:
+    with serving(tmp_path / "log", *flags) as own:
         reply = requests.post(f"{own}/v1/chunk?max_tokens=100&name=a.md", prose.read_bytes())
     assert reply.json()["chunks"] == json.loads(local)["chunks"]
     assert requests.post(f"{url}/v1/chunk?max_tokens=100", b"words").status_code == 400

@@ -12,6 +12,7 @@ import json
 import random
 import re
 import resource
+import shutil
 import signal
 import socket
 import statistics
@@ -32,13 +33,14 @@ WORKERS, CLIENTS = 6, 4
 # A good job may meet these through no fault of its own, and is then sent again.
 PASSING = {"busy", "worker_crashed", "timeout"}
 REFUSALS = {"unsupported", "malformed", "encrypted", "unknown_encoding", "no_text", "limit_exceeded", "out_of_memory"}
+WORDS = ["water", "bridge", "tower", "garden", "stone", "market"]
 TROUBLE_EVERY = 100
 MEMORY_SLACK_KIB = 16 << 10
 
 
 class Soak:
-    def __init__(self, server: Server, seed: int) -> None:
-        self.server, self.seed = server, seed
+    def __init__(self, server: Server, seed: int, has_ocr: bool) -> None:
+        self.server, self.seed, self.has_ocr = server, seed, has_ocr
         self.counts: collections.Counter[str] = collections.Counter()
         self.faults: list[str] = []
         self.memory: list[int] = []
@@ -52,10 +54,13 @@ class Soak:
         while time.monotonic() < deadline:
             with closing(self.server.connect()) as connection:
                 headers = {"X-Docmoat-Password": f"{MARKER}Password"}
-                connection.request("POST", f"/v1/{route}?name={MARKER}Name&{query}", document, headers)
+                named = "" if route == "documents" else f"?name={MARKER}Name&{query}"
+                connection.request("POST", f"/v1/{route}{named}", document, headers)
                 body = connection.getresponse().read()
             if set(re.findall(rb"%b(\d+)x" % MARKER.encode(), body)) - {b"%d" % job}:
                 self.faults.append(f"job {job} got another job's words")
+            if body.startswith(b"\x89PNG"):
+                return "ok", body
             reply = json.loads(body)
             outcome = reply.get("error", {}).get("code", "ok")
             self.counts[f"reply: {outcome}"] += 1
@@ -79,15 +84,26 @@ class Soak:
 
     def chunked(self, job: int, dice: random.Random) -> None:
         """By a handle, which others may have pushed out by the time that it is used."""
-        lines = [f"{MARKER}{job}x line {number} of the text" for number in range(dice.randint(1, 40))]
+        lines = [f"{MARKER}{job}x line {number} of the text" for number in range(dice.randint(1, 18))]
         document, outcome = dice.choice(documents.GOOD)(lines), "unknown_document"
         while outcome == "unknown_document":
-            handle = self.ask(job, document, route="documents")[1].get("document", "")
-            self.handles.append(handle)
-            outcome, reply = self.ask(job, b"", f"document={handle}&max_chars={dice.randint(200, 900)}", "chunk")
+            outcome, reply = self.ask(job, document, route="documents")
+            if outcome == "ok":
+                self.handles.append(handle := reply["document"])
+                outcome, reply = self.ask(job, b"", f"document={handle}&max_chars={dice.randint(200, 900)}", "chunk")
         text = " ".join(chunk["text"] for chunk in reply.get("chunks", []))
         if not all(line in text for line in lines):
             self.faults.append(f"chunked job {job} got a wrong answer: {reply}")
+
+    def scan(self, job: int, dice: random.Random) -> None:
+        """The server draws a job's words, and must read them back from the picture, alone or in an archive."""
+        words = [f"{dice.choice(WORDS)} {dice.choice(WORDS)} {job}" for _ in range(2)]
+        outcome, reply = self.ask(job, documents.pdf(words), "region=60,90,200,50&zoom=3", "render")
+        if outcome == "ok":
+            outcome, reply = self.ask(job, dice.choice([reply, documents.zipped({"a.png": reply})]), "whole=true")
+        text = " ".join(block["text"] for section in reply.get("sections", []) for block in section["blocks"])
+        if text.split() != " ".join(words).split():
+            self.faults.append(f"scan job {job} got a wrong answer: {reply}")
 
     def mutated(self, job: int, dice: random.Random) -> None:
         outcome, reply = self.ask(job, documents.mutated(dice))
@@ -134,8 +150,8 @@ class Soak:
         dice = random.Random(f"{self.seed} {job}")
         if job % TROUBLE_EVERY == 0:
             self.trouble(dice)
-        kinds = [self.good, self.chunked, self.mutated, self.hang_up, self.bomb, self.stall]
-        kind = dice.choices(kinds, [650, 100, 215, 30, 4, 1])[0]
+        kinds = [self.good, self.chunked, self.mutated, self.hang_up, self.bomb, self.stall, self.scan]
+        kind = dice.choices(kinds, [650, 100, 215, 30, 4, 1, 10 * self.has_ocr])[0]
         self.counts[f"job: {kind.__name__}"] += 1
         try:
             kind(job, dice)
@@ -177,7 +193,7 @@ class Soak:
         if self.server.stop() != 0 or any(status(pid, "Name") == "docmoat-worker" for pid in workers):
             self.faults.append("the server did not end cleanly")
         log = self.server.log.read_text()
-        if any(secret in log + metrics for secret in [MARKER, *filter(None, self.handles)]):
+        if any(secret in log + metrics for secret in [MARKER, *self.handles]):
             self.faults.append("the log or the metrics hold a marker or a handle")
         self.faults.extend(f"the log holds: {line}" for line in log.splitlines() if not line.startswith('{"time"'))
 
@@ -187,11 +203,16 @@ def main() -> int:
     parser.add_argument("--jobs", type=int, default=50_000)
     parser.add_argument("--seconds", type=int, default=3_600, help="start no job after this long, and fail")
     parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--ocr-models", type=Path, help="read scans too, which needs an optimised build")
     options, started = parser.parse_args(), time.monotonic()
     with tempfile.TemporaryDirectory() as folder:
         flags = ["--limits", "strict", "--timeout", "5", "--workers", str(WORKERS), "--cache-size", "1MiB"]
         flags += ["--handles-size", "256KiB"]
-        soak = Soak(Server(Path(folder), *flags), options.seed)
+        if options.ocr_models:
+            # The server may run as another user.
+            models = shutil.copytree(options.ocr_models, Path(folder, "models"))
+            flags += ["--ocr-models", str(models), "--max-memory", "512MiB"]
+        soak = Soak(Server(Path(folder), *flags), options.seed, bool(options.ocr_models))
         soak.server.metrics()
         if not soak.server.workers():
             sys.exit("The server's workers cannot be seen. The kernel needs CONFIG_PROC_CHILDREN.")

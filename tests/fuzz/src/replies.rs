@@ -1,7 +1,7 @@
 //! What must hold of a reply, whatever the worker sent.
 
 use docmoat_cli::ScriptedServer;
-use docmoat_protocol::Frame;
+use docmoat_protocol::{Frame, LimitationCode};
 use docmoat_supervisor::{Error, ErrorCode};
 use pulldown_cmark::{Event, Options, Parser, Tag};
 use serde_json::Value;
@@ -88,11 +88,14 @@ fn check_coverage(reply: &Reply, frames: &[Frame]) {
     }
     assert!(has_all && end.is_some_and(|end| frames[end] == Frame::End), "a broken stream was taken for whole");
     let has_loss = sent.iter().any(|frame| match frame {
-        Frame::Limitation(limitation) => limitation.code.is_loss(),
+        // What becomes of the attachments is for the supervisor to say.
+        Frame::Limitation(it) => it.code.is_loss() && it.code != LimitationCode::AttachmentsNotRead,
         Frame::SectionEnd(status) => status.is_loss(),
         _ => false,
     });
-    assert_eq!(reply.json()["coverage"]["extracted"], if has_loss { "partial" } else { "complete" });
+    let reply = reply.json();
+    let has_loss = has_loss || reply["attachments"].as_array().into_iter().flatten().any(|it| it["error"].is_object());
+    assert_eq!(reply["coverage"]["extracted"], if has_loss { "partial" } else { "complete" });
 }
 
 pub fn check_prose(reply: &Reply, view: &str) {
@@ -129,8 +132,11 @@ fn check_text(text: &str, view: &str) {
 fn check_compat(server: &ScriptedServer) {
     let (pages, xhtml) = (ask(server, "/process"), ask(server, "/rmeta/xml"));
     if pages.outcome.is_ok() && xhtml.outcome.is_ok() {
-        let xhtml = xhtml.json()[0]["X-TIKA:content"].as_str().unwrap().to_owned();
-        let count = pages.json().as_array().unwrap().len();
+        let objects = xhtml.json();
+        let xhtml: String =
+            objects.as_array().unwrap().iter().map(|it| it["X-TIKA:content"].as_str().unwrap()).collect();
+        // Open WebUI gets a page even where there is none.
+        let count = pages.json().as_array().unwrap().iter().filter(|page| page["metadata"]["total_pages"] != 0).count();
         assert_eq!(xhtml.matches("</div>").count(), count, "text forged the end of a page:\n{xhtml}");
     }
 }
