@@ -95,6 +95,9 @@ def test_as_process_one_it_reads_is_healthy_and_honours_sigterm(image, instructi
             subprocess.run([*inside, image / "docmoat", *json.loads(instruction("HEALTHCHECK"))[1:]], check=True)
             read = [image / "docmoat", "read", root / "fixtures/samples/sample.pdf", "--server", "127.0.0.1:9998"]
             assert b"The moat holds." in subprocess.check_output([*inside, *read])
+            # It has no /dev/urandom to take a handle from.
+            upload = ["curl", "--silent", "--noproxy", "*", "--data", "words", "127.0.0.1:9998/v1/documents"]
+            assert "document" in json.loads(subprocess.check_output([*inside, *upload]))
 
             os.kill(int(pid), signal.SIGTERM)
             assert runtime.wait(60) == 0

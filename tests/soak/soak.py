@@ -54,15 +54,17 @@ class Soak:
         while time.monotonic() < deadline:
             with closing(self.server.connect()) as connection:
                 headers = {"X-Docmoat-Password": f"{MARKER}Password"}
-                named = "" if route == "documents" else f"?name={MARKER}Name&{query}"
-                connection.request("POST", f"/v1/{route}{named}", document, headers)
+                name = f"name={MARKER}Name&" if route in ("read", "chunk") else ""
+                connection.request("POST", f"/v1/{route}?{name}{query}", document, headers)
                 body = connection.getresponse().read()
             if set(re.findall(rb"%b(\d+)x" % MARKER.encode(), body)) - {b"%d" % job}:
                 self.faults.append(f"job {job} got another job's words")
             if body.startswith(b"\x89PNG"):
                 return "ok", body
             reply = json.loads(body)
-            outcome = reply.get("error", {}).get("code", "ok")
+            # An attachment's worker can meet trouble too, and the cache must not keep that failure.
+            within = [own["error"]["code"] for own in reply.get("attachments", []) if "error" in own]
+            outcome = reply.get("error", {}).get("code") or next(filter(PASSING.__contains__, within), "ok")
             self.counts[f"reply: {outcome}"] += 1
             if outcome not in PASSING:
                 break

@@ -6,6 +6,7 @@ use std::time::Instant;
 use docmoat_supervisor::internal::{Result, Upload};
 use docmoat_supervisor::{Error, ErrorCode};
 use lru::LruCache;
+use rustix::rand::{GetRandomFlags, getrandom};
 
 use crate::caps::HANDLE_LIFETIME;
 
@@ -39,7 +40,8 @@ impl Handles {
             return Err(ErrorCode::TooLarge.error("The document is larger than the memory for handles.", hint));
         }
         let mut random = [0; 24];
-        getrandom::fill(&mut random).map_err(|_| Error::internal())?;
+        // The getrandom crate would need /dev/urandom in a static executable. So few bytes never come in part.
+        getrandom(&mut random, GetRandomFlags::empty()).map_err(|_| Error::internal())?;
         let (handle, mut held): (String, _) = (random.iter().map(|byte| format!("{byte:02x}")).collect(), self.held());
         held.bytes += cost(&upload);
         held.uploads.put(handle.clone(), (upload, Instant::now()));
