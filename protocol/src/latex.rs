@@ -28,8 +28,11 @@ const SYMBOLS: &str = "\
     ♢diamondsuit ♡heartsuit ♠spadesuit ✓checkmark …ldots ⋯cdots ⋮vdots ⋱ddots ^wedge";
 
 /// The names that TeX sets upright by itself.
-pub const FUNCTIONS: &str = "arccos arcsin arctan arg cos cosh cot coth csc deg det dim exp gcd hom inf ker lg lim liminf \
-                             limsup ln log max min Pr sec sin sinh sup tan tanh";
+pub const FUNCTIONS: [&str; 32] = [
+    "arccos", "arcsin", "arctan", "arg", "cos", "cosh", "cot", "coth", "csc", "deg", "det", "dim", "exp", "gcd", "hom",
+    "inf", "ker", "lg", "lim", "liminf", "limsup", "ln", "log", "max", "min", "Pr", "sec", "sin", "sinh", "sup", "tan",
+    "tanh",
+];
 const STRUCTURES: &str = "frac binom atop sqrt left middle right begin end substack overset underset overbrace underbrace \
                           overline underline overrightarrow overleftarrow overleftrightarrow hat widehat tilde widetilde \
                           bar vec dot ddot check breve acute grave mathring not boxed cancel text mathrm mathbf mathbb \
@@ -38,8 +41,9 @@ const STRUCTURES: &str = "frac binom atop sqrt left middle right begin end subst
 const ENVIRONMENTS: &str = "matrix pmatrix bmatrix Bmatrix vmatrix Vmatrix cases aligned gathered";
 /// What may follow a backslash in place of a name.
 const ESCAPED: &str = "{}|#%&_$\\,; ";
-/// In a viewer that knows no mathematics, these would start code, a link or one of docmoat's own markers.
-const MARKDOWN: [&str; 5] = ["`", "[[", "]]", "](", "]:"];
+/// `^^5c` is TeX's other way to write a backslash. In a viewer that knows no mathematics, the rest would start a link or
+/// one of docmoat's own markers, as a backtick would start code.
+const REFUSED_PAIRS: [&[u8; 2]; 5] = [b"^^", b"[[", b"]]", b"](", b"]:"];
 
 static BY_SIGN: LazyLock<Vec<(char, &str)>> = LazyLock::new(|| {
     let entries =
@@ -48,7 +52,7 @@ static BY_SIGN: LazyLock<Vec<(char, &str)>> = LazyLock::new(|| {
 });
 
 static COMMANDS: LazyLock<Vec<&str>> = LazyLock::new(|| {
-    sorted(BY_SIGN.iter().map(|entry| entry.1).chain(FUNCTIONS.split(' ')).chain(STRUCTURES.split(' ')).collect())
+    sorted(BY_SIGN.iter().map(|entry| entry.1).chain(FUNCTIONS).chain(STRUCTURES.split(' ')).collect())
 });
 
 fn sorted<T: Ord>(mut list: Vec<T>) -> Vec<T> {
@@ -64,8 +68,7 @@ pub fn symbol(sign: char) -> Option<&'static str> {
 /// Whether `latex` can stand between dollar signs, and do nothing there but show an equation.
 pub fn is_inert(latex: &str) -> bool {
     let is_line = (1..=caps::DETAIL_BYTES).contains(&latex.len()) && is_clean_line(latex) && latex.trim() == latex;
-    // `^^5c` is TeX's other way to write a backslash.
-    if !is_line || latex.contains("^^") || MARKDOWN.iter().any(|markup| latex.contains(markup)) {
+    if !is_line || latex.contains('`') || latex.as_bytes().array_windows().any(|pair| REFUSED_PAIRS.contains(&pair)) {
         return false;
     }
     let (mut rest, mut depth) = (latex, 0usize);

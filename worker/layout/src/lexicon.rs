@@ -53,7 +53,7 @@ pub fn label(word: &str) -> Option<Label> {
         let is_dash = matches!(only, '-' | '–' | '—' | '−' | '*');
         return if is_bullet(only) { Some(Label::Bullet) } else { is_dash.then_some(Label::Dash) };
     }
-    if word.len() > LONGEST_LABEL || !word.contains(['.', ')', ']']) {
+    if word.len() > LONGEST_LABEL || !word.bytes().any(|byte| matches!(byte, b'.' | b')' | b']')) {
         return None;
     }
     let is_count =
@@ -169,6 +169,9 @@ const CAPTION_NAMES: &str = "abb abbildung chart cuadro diagram exhibit fig figu
 
 /// Whether these three words open a caption, and not a sentence such as "Table 3 shows".
 pub fn is_caption(name: &str, number: Option<&str>, next: Option<&str>) -> bool {
+    if name.starts_with(char::is_lowercase) {
+        return false;
+    }
     let bare = name.trim_end_matches(|character: char| !character.is_alphabetic());
     let is_listed = |name: &str| !name.is_empty() && CAPTION_NAMES.split(' ').any(|known| known == name);
     let is_numbered = name.contains(char::is_numeric)
@@ -179,7 +182,6 @@ pub fn is_caption(name: &str, number: Option<&str>, next: Option<&str>) -> bool 
         });
     let is_closed = name.ends_with(':') || number.is_some_and(|number| number.ends_with([':', '.']));
     is_numbered
-        && !bare.starts_with(char::is_lowercase)
         && (is_closed || next.is_none_or(|next| !next.starts_with(char::is_lowercase)))
         && bare.len() <= LONGEST_CAPTION_NAME
         && is_listed(&bare.to_lowercase())

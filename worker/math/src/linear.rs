@@ -1,18 +1,40 @@
 //! An equation as one line of plain text, with the brackets that keep its value.
 
+use std::borrow::Cow;
+
 use crate::signs::{is_function_name, is_invisible, plain_letter};
 use crate::{Construct, Face, Math};
 
 impl Math {
     /// What can be seen of it.
     pub fn linear(&self) -> String {
-        let (construct, nodes) = match self {
-            Self::Text(text) => return text.chars().filter(|&sign| !is_invisible(sign)).map(unslanted).collect(),
-            Self::Concealed(_) => return String::new(),
-            Self::Node(construct, nodes) => (construct, nodes),
-        };
-        let parts: Vec<String> = nodes.iter().map(Self::linear).collect();
-        let part = |index: usize| parts.get(index).map_or("", String::as_str);
+        self.line().into_owned()
+    }
+
+    /// The same of these side by side.
+    pub fn linear_row(nodes: &[Self]) -> String {
+        row(nodes)
+    }
+
+    fn line(&self) -> Cow<'_, str> {
+        match self {
+            Self::Text(text) if text.is_ascii() => text.into(),
+            Self::Text(text) => text.chars().filter(|&sign| !is_invisible(sign)).map(unslanted).collect(),
+            Self::Concealed(_) => "".into(),
+            Self::Node(Construct::Styled(Face::Blackboard), nodes) => {
+                nodes.iter().map(Self::line).collect::<String>().chars().map(number_set).collect()
+            }
+            Self::Node(Construct::Row | Construct::Styled(_) | Construct::Boxed, nodes) => match &nodes[..] {
+                [only] => only.line(),
+                _ => row(nodes).into(),
+            },
+            Self::Node(construct, nodes) => Self::structure(construct, nodes).into(),
+        }
+    }
+
+    fn structure(construct: &Construct, nodes: &[Self]) -> String {
+        let parts: Vec<Cow<str>> = nodes.iter().map(Self::line).collect();
+        let part = |index: usize| parts.get(index).map_or("", Cow::as_ref);
         let script = |mark: &str, script: &str| match script.trim() {
             "" => String::new(),
             primes if primes.chars().all(|sign| matches!(sign, '′' | '″' | '\'')) => primes.into(),
@@ -21,13 +43,12 @@ impl Math {
         };
         let scripts = || script("_", part(1)) + &script("^", part(2));
         match construct {
-            Construct::Styled(Face::Blackboard) => parts.concat().chars().map(number_set).collect(),
-            Construct::Row | Construct::Styled(_) | Construct::Boxed => row(nodes, &parts),
+            Construct::Row | Construct::Styled(_) | Construct::Boxed => row(nodes),
             // The columns of such lines only align them.
             Construct::Lines => {
-                let line = |(node, part): (&Self, &String)| match node {
-                    Self::Node(Construct::MatrixRow, cells) => cells.iter().map(Self::linear).collect(),
-                    _ => part.clone(),
+                let line = |(node, part): (&Self, &Cow<str>)| match node {
+                    Self::Node(Construct::MatrixRow, cells) => cells.iter().map(Self::line).collect(),
+                    _ => part.to_string(),
                 };
                 nodes.iter().zip(&parts).map(line).collect::<Vec<String>>().join("\n")
             }
@@ -70,28 +91,32 @@ impl Math {
 }
 
 /// A blank keeps 2 and a third from reading `21/3`, and √2 times 3 from reading `√23`.
-fn row(nodes: &[Math], parts: &[String]) -> String {
-    let (mut line, mut before) = (String::new(), None::<&Math>);
-    let mut drawn = nodes.iter().zip(parts).filter(|(_, part)| !part.is_empty()).peekable();
+fn row(nodes: &[Math]) -> String {
+    let (mut line, mut before) = (String::with_capacity(4 * nodes.len()), None::<&Math>);
+    let mut drawn = nodes.iter().map(|node| (node, node.line())).filter(|(_, part)| !part.is_empty()).peekable();
     while let Some((node, part)) = drawn.next() {
         let is_bound = line.ends_with(['÷', '/']) || drawn.peek().is_some_and(|next| next.1.starts_with(['(', '!']));
         if is_bound && matches!(node.core(), Math::Node(Construct::Fraction { has_bar: true }, _)) {
-            line += &format!("({part})");
-            before = Some(node);
-            continue;
+            line.extend(["(", &part, ")"]);
+        } else {
+            if before.is_some_and(|before| needs_blank((before, &line), (node, &part))) {
+                line.push(' ');
+            }
+            line += &part;
         }
-        let (ends_in_digit, starts_with_digit) = (line.ends_with(char::is_numeric), part.starts_with(char::is_numeric));
-        let would_fuse = line.ends_with(char::is_alphanumeric) && part.starts_with(char::is_alphanumeric);
-        let is_open = before.is_some_and(|before| before.is_open_at(false)) || (ends_in_digit && node.is_open_at(true));
-        let is_power = matches!(before.map(Math::core), Some(Math::Node(Construct::Scripts, _))) && ends_in_digit;
-        let follows_name = before.and_then(Math::as_text).is_some_and(|it| it.len() > 1 && is_function_name(it));
-        if would_fuse && (follows_name || (is_open && (starts_with_digit || !is_power))) {
-            line.push(' ');
-        }
-        line += part;
         before = Some(node);
     }
     line
+}
+
+/// Each node comes with its text, and the first with all the text before it too.
+fn needs_blank((before, line): (&Math, &str), (node, part): (&Math, &str)) -> bool {
+    let follows_name = before.as_text().is_some_and(|it| it.len() > 1 && is_function_name(it));
+    let is_open = || before.is_open_at(false) || node.is_open_at(true) && line.ends_with(char::is_numeric);
+    let is_power = || matches!(before.core(), Math::Node(Construct::Scripts, _)) && line.ends_with(char::is_numeric);
+    (follows_name || is_open() && (part.starts_with(char::is_numeric) || !is_power()))
+        && line.ends_with(char::is_alphanumeric)
+        && part.starts_with(char::is_alphanumeric)
 }
 
 /// PowerPoint stores each variable as an italic letter of Unicode's, which no search would find.

@@ -7,7 +7,7 @@ use crate::Face;
 
 /// Whether `name` is one of those that TeX knows, such as `sin`.
 pub fn is_function_name(name: &str) -> bool {
-    FUNCTIONS.split(' ').any(|known| known == name)
+    FUNCTIONS.contains(&name)
 }
 
 /// Whether `sign` takes limits, as `∑` does.

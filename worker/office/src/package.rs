@@ -119,6 +119,13 @@ impl<'a> Package<'a> {
         Part::whole(self.zip, name)
     }
 
+    /// As [`Package::whole`], for a part whose relationships matter only where it names them.
+    pub fn leaf(&self, name: &str) -> Result<(Part, Tree)> {
+        let tree = self.tree(name)?;
+        let bare = || Ok(Part { name: name.to_owned(), ..Part::default() });
+        Ok((if tree.root().holds_relationships() { self.part(name) } else { bare() }?, tree))
+    }
+
     /// The picture in the part `name`, which is read when a text first touches it.
     pub fn picture(&self, name: &str) -> Picture<'_> {
         let zip = self.zip;

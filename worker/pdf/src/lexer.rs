@@ -89,7 +89,7 @@ impl<'a> Lexer<'a> {
         &self.bytes[start..end]
     }
 
-    #[inline]
+    #[inline(always)]
     fn number(&mut self, mut at: usize) -> f64 {
         let bytes = self.bytes;
         let is_negative = bytes[at] == b'-';

@@ -82,6 +82,9 @@ fn ellipsis(dots: [&Term; 3]) -> Option<char> {
 
 /// Sets each accent on the neighbours that it stands over.
 pub fn accents(terms: Vec<Term>) -> Vec<Term> {
+    if terms.iter().all(|term| mark_of(term).is_none()) {
+        return terms;
+    }
     let mut joined: Vec<Term> = Vec::with_capacity(terms.len());
     let mut rest = terms.into_iter();
     while let Some(term) = rest.next() {

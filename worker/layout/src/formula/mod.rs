@@ -55,6 +55,7 @@ fn replace(page: &mut Page, found: Vec<Vec<Term>>, mut bars: Bars) -> Vec<Formul
     let mut formulas = Vec::new();
     let mut copied = 0;
     let drawn = std::mem::take(&mut page.glyphs);
+    page.glyphs.reserve(drawn.len());
     for terms in found {
         let whole = Term::around(&terms);
         let own = &drawn[whole.glyphs.range()];
@@ -75,7 +76,7 @@ fn replace(page: &mut Page, found: Vec<Vec<Term>>, mut bars: Bars) -> Vec<Formul
         let is_first_printing =
             |it: &Formula| it.bounds.grown(OVERPRINT_SHIFT * size).encloses(bounds) && it.sides == sides;
         if !formulas.iter().rev().take(NEAR).any(is_first_printing) {
-            let text = page.store(Math::row(sides.to_vec()).linear().trim());
+            let text = page.store(Math::linear_row(&sides).trim());
             let traits = Traits::FORMULA.with(Traits::ARTIFACT, own[0].traits.has(Traits::ARTIFACT));
             page.glyphs.push(Glyph {
                 text,
@@ -96,7 +97,7 @@ fn replace(page: &mut Page, found: Vec<Vec<Term>>, mut bars: Bars) -> Vec<Formul
 }
 
 /// Those of a glyph's characters that a formula may take.
-fn characters<'p>(page: &'p Page, glyph: &Glyph) -> impl Iterator<Item = char> + use<'p> {
+fn characters<'p>(page: &'p Page, glyph: &Glyph) -> impl Iterator<Item = char> + Clone + use<'p> {
     let is_placed = glyph.size > 0.0 && (glyph.x + glyph.y + glyph.size + glyph.advance).is_finite();
     let text = if is_placed && glyph.angle == 0 && !glyph.is_concealed() { page.characters(glyph) } else { "" };
     text.chars().filter(|sign| !sign.is_whitespace())
@@ -113,8 +114,9 @@ fn terms(page: &Page) -> Vec<Term> {
     let borrows_italics = !page.glyphs.iter().any(is_variable);
     let (mut terms, mut follows_blank) = (Vec::<Term>::with_capacity(page.glyphs.len()), false);
     for (glyph, place) in page.glyphs.iter().zip(0..) {
-        let count = characters(page, glyph).count();
-        for (sign, index) in characters(page, glyph).zip(0..) {
+        let signs = characters(page, glyph);
+        let count = signs.clone().count();
+        for (sign, index) in signs.zip(0..) {
             let advance = glyph.advance / count as f32;
             let part = Glyph { x: glyph.x + index as f32 * advance, advance, ..*glyph };
             let term = Term {

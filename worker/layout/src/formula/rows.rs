@@ -17,7 +17,10 @@ const DEEPEST_SCRIPT: u8 = 4;
 pub const LONGEST_SYMBOL: u32 = 3;
 /// More italic letters than this in one word are text, and no product of variables.
 const LONGEST_PRODUCT: usize = 2;
-const SHORT_WORDS: &str = "al an as at be by do et he if If in In is it It no of on or so to up us we We";
+const SHORT_WORDS: [&str; 26] = [
+    "al", "an", "as", "at", "be", "by", "do", "et", "he", "if", "If", "in", "In", "is", "it", "It", "no", "of", "on",
+    "or", "so", "to", "up", "us", "we", "We",
+];
 /// In ems. A word space is wider than this, and so is the space beside a relation.
 pub const THIN_SPACE: f32 = 0.2;
 /// In ems. From here on, white is a quad.
@@ -142,8 +145,7 @@ fn words(terms: Vec<Term>) -> Vec<Term> {
     let mut joined: Vec<Term> = Vec::with_capacity(terms.len());
     let mut rest = terms.into_iter();
     while let Some(first) = rest.as_slice().first() {
-        let (length, later) = (word_length(rest.as_slice()), rest.as_slice());
-        let mut whole = Term::around(&later[..length]);
+        let length = word_length(rest.as_slice());
         if !matches!(first.role, Role::Word | Role::Number) || length == 1 {
             // Few languages have words of one accented letter, and those are vowels.
             let is_marked = first.role == Role::Word && !first.is_plain() && !"aeoAEO".contains(first.sign);
@@ -157,8 +159,13 @@ fn words(terms: Vec<Term>) -> Vec<Term> {
             joined.extend(rest.next().map(|term| Term { role, holds, ..term }));
             continue;
         }
-        let letters = rest.by_ref().take(length);
-        let spelling: String = letters.map(|it| it.math.map_or(it.sign.into(), |math| math.linear())).collect();
+        let (mut whole, mut spelling) = (Term::around(&rest.as_slice()[..length]), String::with_capacity(length));
+        for letter in rest.by_ref().take(length) {
+            match letter.math {
+                Some(math) => spelling += &math.linear(),
+                None => spelling.push(letter.sign),
+            }
+        }
         let face = match (whole.traits.has(Traits::BOLD), whole.holds.variable) {
             (true, false) => Some(Face::Bold),
             (true, true) => Some(Face::BoldItalic),
@@ -167,7 +174,7 @@ fn words(terms: Vec<Term>) -> Vec<Term> {
         if (is_function_name(&spelling) || spelling == "mod") && !whole.holds.variable {
             whole.role = Role::Name;
         }
-        whole.holds.variable &= length <= LONGEST_PRODUCT && !SHORT_WORDS.split(' ').any(|word| word == spelling);
+        whole.holds.variable &= length <= LONGEST_PRODUCT && !SHORT_WORDS.contains(&spelling.as_str());
         whole.holds.greek = false;
         joined.push(Term { math: Some(Box::new(Math::Text(spelling).styled(face))), ..whole });
     }
@@ -200,13 +207,12 @@ fn tree(terms: Vec<Term>) -> Math {
 
 /// The trees of the `terms` before the one at `middle`, and of the rest.
 pub fn sides(terms: Vec<Term>, middle: usize) -> [Math; 2] {
-    let gaps: Vec<f32> = terms.windows(2).map(|pair| pair[0].gap_to(&pair[1])).collect();
-    let roles: Vec<Role> = terms.iter().map(|term| term.role).collect();
-    let mut sides = [Vec::new(), Vec::new()];
-    for (place, mut term) in terms.into_iter().enumerate() {
+    let (mut sides, mut last) = ([Vec::new(), Vec::new()], None);
+    let mut rest = terms.into_iter().enumerate().peekable();
+    while let Some((place, mut term)) = rest.next() {
         let side = &mut sides[usize::from(place >= middle)];
-        let before = place.checked_sub(1).map(|last| (gaps[last], roles[last]));
-        let after = gaps.get(place).map(|gap| (*gap, roles[place + 1]));
+        let after = rest.peek().map(|(_, next)| (term.gap_to(next), next.role));
+        let before = std::mem::replace(&mut last, after.map(|(gap, _)| (gap, term.role)));
         let is_spaced =
             |side: Option<(f32, Role)>| side.is_some_and(|(gap, role)| gap > THIN_SPACE && !role.is_infix());
         let is_spelled = |role: Role| matches!(role, Role::Word | Role::Name | Role::Number);
@@ -233,7 +239,7 @@ pub fn sides(terms: Vec<Term>, middle: usize) -> [Math; 2] {
         let math = match term.into_math() {
             word if is_word && (is_spaced(before) || is_spaced(after)) => {
                 let blank = |side| if is_spaced(side) { " " } else { "" };
-                side.pop_if(|last| *last == Math::Text(" ".into()));
+                side.pop_if(|last| matches!(last, Math::Text(text) if text == " "));
                 Math::Text([blank(before), &word.linear(), blank(after)].concat()).styled(Some(Face::Words))
             }
             math => math,

@@ -27,7 +27,8 @@ impl Role {
     pub fn of(sign: char) -> Self {
         match sign {
             '0'..='9' => Self::Number,
-            _ if sign.is_alphabetic() => Self::Word,
+            // Unicode's table is slow to search, and has no letter among the arrows and operators.
+            _ if !matches!(sign, '←'..='⏿') && sign.is_alphabetic() => Self::Word,
             '(' | '[' | '{' | '⟨' | '〈' | '\u{2329}' | '⌊' | '⌈' | '⟦' => Self::Open,
             ')' | ']' | '}' | '⟩' | '〉' | '\u{232A}' | '⌋' | '⌉' | '⟧' => Self::Close,
             ',' | ';' | '.' | ':' | '?' => Self::Punctuation,

@@ -117,7 +117,12 @@ pub struct Run {
 
 impl Run {
     fn accepts(&self, last: &Letter, next: &Letter) -> bool {
-        let (size, gap) = (self.size.max(next.size), next.left - self.right);
+        let gap = next.left - self.right;
+        let is_usual = next.baseline == last.baseline && next.size == last.size && next.left >= last.left;
+        if is_usual {
+            return gap < WIDEST_STRETCH * next.size;
+        }
+        let size = self.size.max(next.size);
         if (next.baseline - last.baseline).abs() < HAIR * next.size {
             // A step back is kerning or an accent, unless a narrow letter is written leftwards.
             let is_onward = next.left >= last.left

@@ -191,6 +191,9 @@ fn declared_entries(bytes: &[u8]) -> Option<u64> {
 /// One spelling for all those that Office takes for the same name.
 fn fold(name: &str) -> String {
     let name = name.strip_prefix("./").unwrap_or(name).trim_start_matches(['/', '\\']);
+    if memchr::memchr2(b'%', b'\\', name.as_bytes()).is_none() {
+        return name.to_ascii_lowercase();
+    }
     let mut bytes = Vec::with_capacity(name.len());
     let mut rest = name.as_bytes();
     while let [first, tail @ ..] = rest {

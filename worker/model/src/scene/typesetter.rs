@@ -101,13 +101,9 @@ impl Typesetter {
         let format = *self.format.get_or_insert_default();
         let room = self.frame.bounds.width() - format.right_indent;
         let (mut start, mut characters) = (0, PIECE_CHARACTERS);
-        for word in words(text, if self.frame.wraps { (room - format.left_indent) / points } else { f32::MAX }) {
-            let (mut advance, mut inked, mut length) = (0.0, 0.0, 0);
-            for character in word.chars() {
-                advance += (ems(character) * points + tracking).max(0.0);
-                inked = if character.is_whitespace() { inked } else { advance };
-                length += 1;
-            }
+        let most_ems = if self.frame.wraps { (room - format.left_indent) / points } else { f32::MAX };
+        while start < text.len() {
+            let Word { text: word, length, advance, inked } = Word::first(&text[start..], most_ems, points, tracking);
             for (face, (scale, _)) in FACES.into_iter().enumerate() {
                 let pen = self.pens[face];
                 if self.frame.wraps && pen.points > 0.0 && inked > 0.0 && pen.x + inked * scale > room {
@@ -125,7 +121,7 @@ impl Typesetter {
             characters += length;
             let Some(piece) = self.pieces.last_mut() else { return };
             let is_blank_so_far = piece.is_blank;
-            piece.is_blank &= word.trim_end().is_empty();
+            piece.is_blank = is_blank_so_far && word.trim_start().is_empty();
             piece.bytes.end = start;
             for ((pen, area), (scale, _)) in self.pens.iter_mut().zip(&mut piece.areas).zip(FACES) {
                 if inked > 0.0 {
@@ -186,19 +182,34 @@ impl Typesetter {
     }
 }
 
-/// The parts of `text` between the places where a line may break. One that is wider than `most_ems` breaks anywhere.
-fn words(mut text: &str, most_ems: f32) -> impl Iterator<Item = &str> {
-    std::iter::from_fn(move || {
-        let mut width = 0.0;
-        let (index, last) = text.char_indices().find(|&(index, character)| {
+/// Text up to a place where a line may break.
+struct Word<'t> {
+    text: &'t str,
+    /// In characters.
+    length: usize,
+    /// In points of the usual face, with and without the blanks at its end.
+    advance: f32,
+    inked: f32,
+}
+
+impl<'t> Word<'t> {
+    /// One that is wider than `most_ems` breaks anywhere.
+    #[inline]
+    fn first(text: &'t str, most_ems: f32, points: f32, tracking: f32) -> Self {
+        let (mut rest, mut width, mut length, mut advance, mut inked) = (text.chars(), 0.0, 0, 0.0, 0.0);
+        for character in rest.by_ref() {
             width += ems(character);
-            let is_last = index + character.len_utf8() == text.len();
-            is_last || matches!(character, ' ' | '\t' | '\n' | '\u{B}' | '-' | FIRST_IDEOGRAPH..) || width > most_ems
-        })?;
-        let (word, rest) = text.split_at(index + last.len_utf8());
-        text = rest;
-        Some(word)
-    })
+            advance += (ems(character) * points + tracking).max(0.0);
+            length += 1;
+            let is_letter = ('.'..='~').contains(&character);
+            inked = if is_letter || !character.is_whitespace() { advance } else { inked };
+            let breaks = !is_letter && matches!(character, ' ' | '\t' | '\n' | '\u{B}' | '-' | FIRST_IDEOGRAPH..);
+            if breaks || width > most_ems {
+                break;
+            }
+        }
+        Self { text: &text[..text.len() - rest.as_str().len()], length, advance, inked }
+    }
 }
 
 /// A character's width in a usual face.

@@ -183,6 +183,13 @@ impl<'t> Node<'t> {
         self.find_attribute(name, |namespace| namespace == Ns::Relationships)
     }
 
+    /// Whether any element within has such an attribute.
+    pub fn holds_relationships(self) -> bool {
+        let is_one = |name: &str| name.split_once(':').is_some_and(|it| self.namespace_of(it.0) == Ns::Relationships);
+        let may_have_one = |node: &Self| self.tree.slice(node.item().attributes, node.item().end).contains(':');
+        self.descendants().filter(may_have_one).any(|node| node.written_attributes().any(|(name, _)| is_one(name)))
+    }
+
     pub fn number<T: FromStr>(self, name: &str) -> Option<T> {
         self.keyword(name)?.trim_ascii().parse().ok()
     }

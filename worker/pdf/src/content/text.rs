@@ -102,7 +102,11 @@ impl Interpreter<'_, '_> {
             while !string.is_empty() {
                 let code;
                 (code, string) = font.split(string);
-                let entry = font.entry(code, &mut self.library.predefined, job)?;
+                // It is read where it lies, since copying it stalls the processor.
+                let entry = match font.known(code) {
+                    Some(known) => known,
+                    None => &font.learn(code, &mut self.library.predefined, job)?,
+                };
                 if (entry.may_be_blank || run.may_be_blank) && entry.meaning != Meaning::Character(' ') {
                     run.may_be_blank = entry.may_be_blank;
                     run.ink = if entry.is_blank && !is_stroked { Ink::None } else { ink };
@@ -129,7 +133,7 @@ impl Interpreter<'_, '_> {
                     Meaning::Unknown => self.canvas.has_unknown_glyphs = true,
                 }
                 self.mute_glyphs = 0;
-                // It is judged where it lies, since copying a glyph that was just changed stalls the processor.
+                // It is judged where it lies, for the same reason.
                 let text = Span { start, end: page.text.len() as u32 };
                 let glyph =
                     page.glyphs.push_mut(Glyph { text, x, y, advance, code: entry.code, reach: entry.height, ..model });

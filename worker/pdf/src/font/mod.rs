@@ -125,12 +125,11 @@ impl<'a> Font<'a> {
     }
 
     #[inline]
-    pub fn entry(&mut self, code: &[u8], predefined: &mut Predefined, job: &Job) -> Result<Entry> {
-        let known = match *code {
-            [low] | [0, low] => self.low_codes[usize::from(low)],
-            _ => self.high_codes.get(&big_endian(code)).copied(),
-        };
-        known.map_or_else(|| self.learn(code, predefined, job), Ok)
+    pub fn known(&self, code: &[u8]) -> Option<&Entry> {
+        match *code {
+            [low] | [0, low] => self.low_codes[usize::from(low)].as_ref(),
+            _ => self.high_codes.get(&big_endian(code)),
+        }
     }
 
     pub fn is_type3(&self) -> bool {
@@ -141,8 +140,9 @@ impl<'a> Font<'a> {
         &self.sequences[index as usize]
     }
 
+    /// For a code that is not yet [`known`](Self::known).
     #[cold]
-    fn learn(&mut self, code: &[u8], predefined: &mut Predefined, job: &Job) -> Result<Entry> {
+    pub fn learn(&mut self, code: &[u8], predefined: &mut Predefined, job: &Job) -> Result<Entry> {
         let number = big_endian(code);
         let mut text = self.mapped(number);
         if let Some(mapped) = &text

@@ -13,6 +13,8 @@ use super::lines::is_blank;
 const SQUARE: f32 = 2.0;
 /// Enough that a few hundred concealed glyphs seldom share a slot with a visible one by chance.
 const SLOTS: usize = 1 << 15;
+/// More rows of squares than a usual page has.
+const ROWS: usize = 512;
 
 fn square(glyph: &Glyph) -> [u16; 2] {
     [(glyph.x / SQUARE) as i32 as u16, (glyph.y / SQUARE) as i32 as u16]
@@ -38,11 +40,18 @@ pub fn remove(page: &mut Page) {
     // A letter here and there meets its like by chance, so a stretch goes only as a whole.
     let same_stretch = |a: &Glyph, b: &Glyph| a.is_concealed() == b.is_concealed() && (a.y - b.y).abs() <= a.size / 2.0;
     // Few visible glyphs have their like concealed nearby, and the rest need not be filed.
-    let mut is_wanted = vec![false; SLOTS];
+    let (mut is_row_wanted, mut is_wanted) = ([false; ROWS], vec![false; SLOTS]);
     for glyph in concealed {
-        around(glyph).for_each(|near| is_wanted[slot(page, glyph, near)] = true);
+        for near in around(glyph) {
+            is_row_wanted[usize::from(near[1]) % ROWS] = true;
+            is_wanted[slot(page, glyph, near)] = true;
+        }
     }
-    let may_be_original = |glyph: &&Glyph| !glyph.is_concealed() && is_wanted[slot(page, glyph, square(glyph))];
+    let may_be_original = |glyph: &&Glyph| {
+        is_row_wanted[usize::from(square(glyph)[1]) % ROWS]
+            && !glyph.is_concealed()
+            && is_wanted[slot(page, glyph, square(glyph))]
+    };
     let originals: FxHashSet<_> =
         page.glyphs.iter().filter(may_be_original).map(|glyph| (page.characters(glyph), square(glyph))).collect();
     let is_copy = |glyph: &Glyph| around(glyph).any(|near| originals.contains(&(page.characters(glyph), near)));

@@ -21,7 +21,7 @@ fn pane<'c>(slide: &'c SlidePart, part: &'c Part) -> Canvas<'c> {
 
 pub fn write_notes(slide: &SlidePart, flow: &mut Flow) -> Result {
     let Some(name) = slide.part.first_of("notesSlide") else { return Ok(()) };
-    let Some((part, tree)) = report_damage(slide.package.whole(name), flow.sink)? else { return Ok(()) };
+    let Some((part, tree)) = report_damage(slide.package.leaf(name), flow.sink)? else { return Ok(()) };
     let canvas = pane(slide, &part);
     for shape in template::shapes(tree.root()).iter().filter(|shape| !shape.is_bare_number()) {
         let placeholder = shape.placeholder().map(template::purpose);
