@@ -11,9 +11,9 @@ RELATIONSHIP = f"{OFFICE}/officeDocument/2006/relationships"
 SENTENCE = "The quick brown fox jumps over the lazy dog, and then it rests"
 
 
-def pdf(contents: list[str]) -> bytes:
+def pdf(contents: list[str], more_fonts: str = "") -> bytes:
     kids = " ".join(f"{4 + 2 * page} 0 R" for page in range(len(contents)))
-    tree = f"<</Type/Pages/Count {len(contents)}/Kids[{kids}]/Resources<</Font<</F 3 0 R>>>>>>"
+    tree = f"<</Type/Pages/Count {len(contents)}/Kids[{kids}]/Resources<</Font<</F 3 0 R{more_fonts}>>>>>>"
     objects = [b"<</Type/Catalog/Pages 2 0 R>>", tree.encode(), b"<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>"]
     for content in contents:
         height, packed = max(792, 14 * content.count("Tj") + 144), zlib.compress(content.encode())

@@ -147,6 +147,15 @@ fn notes_and_both_kinds_of_comment_follow_their_slide() {
 }
 
 #[test]
+fn a_link_in_the_notes_is_kept() {
+    let body = "<a:p><a:r><a:rPr><a:hlinkClick r:id='https://a.example/'/></a:rPr><a:t>Source</a:t></a:r></a:p>";
+    let deck = Package::slides(&[""])
+        .part(SLIDE, "notesSlide", "ppt/notes.xml", "p:notes", &tree(&placeholder("type='body'", "", body)))
+        .relate("ppt/notes.xml", "hyperlink", "https://a.example/");
+    assert_eq!(described(&deck.read(), &["text", "links"]), ["Source · [\"https://a.example/\"]"]);
+}
+
+#[test]
 fn a_caption_comes_before_the_frame_that_it_lies_on() {
     let shapes = text_box([0, 0, 720, 540], "Frame") + &text_box([50, 10, 600, 60], "Caption");
     assert_eq!(Package::slides(&[&shapes]).texts(), ["Caption", "Frame"]);

@@ -3,6 +3,7 @@ use std::collections::{HashMap, HashSet};
 use serde_json::{Value, json};
 
 use super::{REPORT, book, ledger};
+use crate::office::package::Package;
 use crate::pdf::build::{Pdf, line};
 use crate::support::documents::{nested, samples, table};
 use crate::support::server::Server;
@@ -123,6 +124,16 @@ fn markup_gives_way_to_the_budget_but_a_run_stays_flagged() {
     for text in chunk_texts(&reply) {
         assert!(text.chars().count() <= 32, "{reply}");
         assert!(text == "seen" || text.starts_with("[[concealed: ~~"), "{reply}");
+    }
+}
+
+#[test]
+fn where_a_runs_flags_leave_no_room_the_gravest_stays() {
+    let run = "<w:r><w:rPr><w:vanish/></w:rPr><w:delText>ab</w:delText></w:r>";
+    let document = Package::word(&format!("<w:p><w:ins><w:del>{run}</w:del></w:ins></w:p>")).bytes();
+    for (budget, text) in [("99", "[[concealed, inserted, deleted: ab]]"), ("32", "[[concealed: ab]]")] {
+        let reply = chunked(&document, &["--max-chars", budget, "--concealed", "include", "--revisions", "show"]);
+        assert_eq!(chunk_texts(&reply), [text]);
     }
 }
 

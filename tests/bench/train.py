@@ -1,0 +1,37 @@
+"""Has an executable that counts what it runs read documents like people's own: train.py EXECUTABLE FOLDER"""
+
+import os
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+import lessons
+
+SAMPLES = Path(__file__).parents[2] / "fixtures" / "samples"
+# A sample is tiny, so it must be read this often to weigh anything beside the long documents.
+SAMPLE_READINGS = 8
+COMMANDS = [["read"], ["read"], ["read", "--format", "json"], ["chunk"]]
+
+
+def main() -> None:
+    executable, folder = sys.argv[1], Path(sys.argv[2])
+    counts = f"{folder}/%c%m.profraw"
+    # A worker gets no environment.
+    worker = folder / "worker"
+    worker.write_text(f'#!/bin/sh\nLLVM_PROFILE_FILE={shlex.quote(counts)} exec {shlex.quote(executable)} "$@"\n')
+    worker.chmod(0o755)
+    files = sorted(SAMPLES.iterdir()) * SAMPLE_READINGS
+    for name, content in lessons.all_from(SAMPLES):
+        (folder / name).write_bytes(content)
+        files.append(folder / name)
+    for index, file in enumerate(files):
+        for command in [COMMANDS[index % len(COMMANDS)]] if file.parent == SAMPLES else COMMANDS:
+            arguments = [executable, *command, str(file), "--worker", str(worker), "--allow-no-landlock"]
+            done = subprocess.run(arguments, env=os.environ | {"LLVM_PROFILE_FILE": counts}, capture_output=True)
+            if done.returncode:
+                sys.exit(f"The training could not read {file.name}: {done.stderr.decode()}")
+
+
+if __name__ == "__main__":
+    main()
