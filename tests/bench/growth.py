@@ -13,6 +13,8 @@ import documents
 from measure import DOCMOAT, Figure, answer, command, cpu_seconds, peaks, ratio, serving
 
 SEARCHES = 60
+# What each further worker on a long PDF may send before its turn.
+MEGABYTES_AHEAD = (4 << 20) / 1e6
 USUAL: list[tuple[str, int, Callable[[int], bytes]]] = [
     ("pages", 600, lambda count: documents.pdf([documents.page(45)] * count)),
     ("glyphs on one page", 10_000, lambda count: documents.pdf([documents.page(count // len(documents.SENTENCE))])),
@@ -34,8 +36,9 @@ def growth() -> list[Figure]:
             time = ratio("", command(DOCMOAT, "read", tenfold), command(DOCMOAT, "read", usual), 12, rounds=5)
             before, after = (peaks(DOCMOAT, "read", file)[0] - file.stat().st_size / 1e6 for file in (usual, tenfold))
         figures.append(Figure(f"Ten times {count:,} {what}: time", time.value, 12, time.detail))
+        most = round(5 + MEGABYTES_AHEAD * (len(os.sched_getaffinity(0)) - 1) * (what == "pages"))
         figures.append(
-            Figure("  and the supervisor's added MB beyond the input", after - before, 5, f"to {after:.1f} MB")
+            Figure("  and the supervisor's added MB beyond the input", after - before, most, f"to {after:.1f} MB")
         )
     return figures
 

@@ -9,8 +9,9 @@ from pathlib import Path
 import lessons
 
 SAMPLES = Path(__file__).parents[2] / "fixtures" / "samples"
-# A sample is tiny, so it must be read this often to weigh anything beside the long documents.
-SAMPLE_READINGS = 8
+# A sample is tiny, so it is read more often, to weigh anything beside the long documents.
+SAMPLE_ROUNDS = 2
+DRAWN_PAGES = [1, 4, 8]
 COMMANDS = [["read"], ["read"], ["read", "--format", "json"], ["chunk"]]
 
 
@@ -21,16 +22,16 @@ def main() -> None:
     worker = folder / "worker"
     worker.write_text(f'#!/bin/sh\nLLVM_PROFILE_FILE={shlex.quote(counts)} exec {shlex.quote(executable)} "$@"\n')
     worker.chmod(0o755)
-    files = sorted(SAMPLES.iterdir()) * SAMPLE_READINGS
+    jobs = [(sample, command) for sample in sorted(SAMPLES.iterdir()) for command in COMMANDS * SAMPLE_ROUNDS]
     for name, content in lessons.all_from(SAMPLES):
         (folder / name).write_bytes(content)
-        files.append(folder / name)
-    for index, file in enumerate(files):
-        for command in [COMMANDS[index % len(COMMANDS)]] if file.parent == SAMPLES else COMMANDS:
-            arguments = [executable, *command, str(file), "--worker", str(worker), "--allow-no-landlock"]
-            done = subprocess.run(arguments, env=os.environ | {"LLVM_PROFILE_FILE": counts}, capture_output=True)
-            if done.returncode:
-                sys.exit(f"The training could not read {file.name}: {done.stderr.decode()}")
+        jobs += [(folder / name, command) for command in COMMANDS]
+    jobs += [(folder / "book.pdf", ["render", "--page", str(page), "-o", os.devnull]) for page in DRAWN_PAGES]
+    for file, command in jobs:
+        arguments = [executable, *command, str(file), "--worker", str(worker), "--allow-no-landlock"]
+        done = subprocess.run(arguments, env=os.environ | {"LLVM_PROFILE_FILE": counts}, capture_output=True)
+        if done.returncode:
+            sys.exit(f"The training could not {command[0]} {file.name}: {done.stderr.decode()}")
 
 
 if __name__ == "__main__":
