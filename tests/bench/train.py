@@ -27,9 +27,11 @@ def main() -> None:
         (folder / name).write_bytes(content)
         jobs += [(folder / name, command) for command in COMMANDS]
     jobs += [(folder / "book.pdf", ["render", "--page", str(page), "-o", os.devnull]) for page in DRAWN_PAGES]
+    # Neither the builder's settings nor their OCR models may shape the training.
+    settings = {"LLVM_PROFILE_FILE": counts, "XDG_DATA_HOME": str(folder)}
     for file, command in jobs:
         arguments = [executable, *command, str(file), "--worker", str(worker), "--allow-no-landlock"]
-        done = subprocess.run(arguments, env=os.environ | {"LLVM_PROFILE_FILE": counts}, capture_output=True)
+        done = subprocess.run(arguments, env=settings, capture_output=True)
         if done.returncode:
             sys.exit(f"The training could not {command[0]} {file.name}: {done.stderr.decode()}")
 

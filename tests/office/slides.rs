@@ -147,7 +147,18 @@ fn notes_and_both_kinds_of_comment_follow_their_slide() {
 }
 
 #[test]
-fn a_link_in_the_notes_is_kept() {
+fn notes_need_their_relationships_only_for_a_link() {
+    let plain = Package::slides(&[""])
+        .part(
+            SLIDE,
+            "notesSlide",
+            "ppt/notes.xml",
+            "p:notes",
+            &tree(&placeholder("type='body'", "", &line("Say this"))),
+        )
+        .file("ppt/_rels/notes.xml.rels", "<broken");
+    assert_eq!(plain.texts(), ["Say this"]);
+
     let body = "<a:p><a:r><a:rPr><a:hlinkClick r:id='https://a.example/'/></a:rPr><a:t>Source</a:t></a:r></a:p>";
     let deck = Package::slides(&[""])
         .part(SLIDE, "notesSlide", "ppt/notes.xml", "p:notes", &tree(&placeholder("type='body'", "", body)))
