@@ -13,8 +13,8 @@ WORDS = (
     "the of and to a in is that for it as with was on be by at this from or water bridge tower garden stone market "
     "inspection drawbridge maintenance responsibility approximately north season keeper measured every between"
 ).split()
-FONTS = ["Times-Roman", "Times-Bold", "Times-Italic", "Helvetica", "Courier", "CMMI10", "CMSY10"]
-ROMAN, BOLD, ITALIC, SANS, MONOSPACED, VARIABLES, SIGNS = range(len(FONTS))
+FONTS = ["Times-Roman", "Times-Bold", "Times-Italic", "Helvetica", "Courier", "CMMI10"]
+ROMAN, BOLD, ITALIC, SANS, MONOSPACED, VARIABLES = range(len(FONTS))
 dice = random.Random(1)
 
 
@@ -51,9 +51,10 @@ def column(left: int, top: float, characters: int, is_kerned: bool, has_formulas
         for index, line in enumerate(re.findall(rf"(.{{1,{characters}}})(?: |$)", prose(dice.randint(1, 4)))):
             first, _, rest = line.partition(" ")
             runs = [shown(f"{first} ", dice.choices([ROMAN, ITALIC, MONOSPACED], [20, 2, 1])[0], 10, is_kerned)]
-            is_formula = has_formulas and dice.random() < 0.4
-            runs += [formula(), shown(rest[:-18], ROMAN, 10, is_kerned)] if is_formula else []
-            runs += [] if is_formula else [shown(rest, ROMAN, 10, is_kerned)]
+            if has_formulas and dice.random() < 0.4:
+                runs.append(formula())
+                rest = rest[:-18]
+            runs.append(shown(rest, ROMAN, 10, is_kerned))
             yield f"BT 1 0 0 1 {left + 12 * (index == 0)} {top:.2f} Tm {' '.join(runs)} ET"
             top -= 12.2
         top -= 4
@@ -91,7 +92,7 @@ def page(number: int) -> str:
 def pdf(pages: int) -> bytes:
     widths = f"/FirstChar 32/Widths[{'500 ' * 96}]"
     fonts = "".join(
-        f"/F{number}<</Subtype/Type1/BaseFont/{name}{widths * (number >= VARIABLES)}>>"
+        f"/F{number}<</Subtype/Type1/BaseFont/{name}{widths * (number == VARIABLES)}>>"
         for number, name in enumerate(FONTS)
     )
     return documents.pdf([page(number) for number in range(pages)], fonts)
